@@ -8,6 +8,7 @@
 #include "remote/remote_compare.h"
 #include "remote/remote_sandbox.h"
 #include "verify/compare/given.h"
+#include "verify/compare/likeness.h"
 #include "verify/report/report.h"
 #include "verify/report/report_json.h"
 #include "verify/upgrade/upgrade.h"
@@ -19,7 +20,7 @@ typedef struct CompareFlags {
     StringList setup_files, each, tables, keys;
     const char *format, *seed, *save_path;
     size_t tries;
-    bool searches, reruns, shuffles;
+    bool searches, reruns, shuffles, is_like_for_like;
 } CompareFlags;
 
 static void *offer_options(OptionSet *set) {
@@ -32,6 +33,8 @@ static void *offer_options(OptionSet *set) {
         {"--key", "COLUMNS", "pair the changed rows by these, as in ds,id", .texts = &flags->keys},
         {"--rerun", NULL, "compare one run of a job with two", .flag = &flags->reruns},
         {"--shuffle", NULL, "compare a script's answers on reordered rows", .flag = &flags->shuffles},
+        {"--like-for-like", NULL, "the others must query and write what the first\ndoes, and change no other table",
+         .flag = &flags->is_like_for_like},
         {"--format", "FORMAT", "text or json", .text = &flags->format});
     OPTIONS_ADD(set, "Searching",
                 {"--search", NULL, "generate tables until the results differ", .flag = &flags->searches},
@@ -76,6 +79,8 @@ static void check_usage(const CompareFlags *flags, size_t script_count, bool has
     if (!is_remote && !flags->reruns && !flags->shuffles && !has_versions && script_count < 2)
         fail(ERROR_USAGE,
              "compare takes two scripts or more" HINT "to check one by itself, use --rerun, --shuffle or --hive 3.1,4");
+    if (flags->is_like_for_like && script_count < 2)
+        fail(ERROR_USAGE, "--like-for-like takes two scripts or more");
     if (!flags->searches && (flags->tries || flags->save_path))
         fail(ERROR_USAGE, "%s goes with --search", flags->tries ? "--tries" : "--save");
     if (flags->save_path && !text_ends_with(text_of(flags->save_path), TEXT(".slt")))
@@ -217,6 +222,8 @@ static ExitStatus run(Arena *outer, void *context, StringList paths) {
     const Comparison *comparison = flags->cluster.url ? NULL : comparison_prepare(arena, &request);
     Trial trial = comparison ? given_begin(arena, comparison) : run_on_cluster(setup, flags, &request);
     check_key(arena, style.key, &trial);
+    if (comparison && flags->is_like_for_like)
+        likeness_require(comparison);
     if (comparison && has_versions)
         warn_of_new_traps(arena, comparison);
     if (flags->searches)

@@ -10,8 +10,9 @@
 #include "storage/warehouse.h"
 #include "values/value_text.h"
 #include "verify/each.h"
+#include "verify/insert_sql.h"
 
-enum { LONGEST_INSERT = 1 << 18, DATABASE_NAME_SIZE = 32 };
+enum { DATABASE_NAME_SIZE = 32 };
 
 // The one sandbox that is open, and what lasts from one to the next.
 typedef struct Remote {
@@ -115,31 +116,6 @@ static void drop_partitions(const Remote *remote, Arena *arena, const char *name
     }
 }
 
-// VALUES takes only plain literals on older Hives, and a UNION costs a job for each row.
-static size_t write_rows(Buffer *sql, const RowSet *rows, size_t start) {
-    size_t end = start;
-    buffer_add_string(sql, " select inline(array(");
-    for (; end < rows->rows.count && (end == start || sql->length < LONGEST_INSERT); end++) {
-        buffer_add_string(sql, end == start ? "struct(" : ", struct(");
-        for (size_t i = 0; i < rows->fields.count; i++) {
-            buffer_add_string(sql, i ? ", " : "");
-            value_write_sql(sql, rows->fields.items[i].type, rows->rows.items[end][i]);
-        }
-        buffer_add_char(sql, ')');
-    }
-    buffer_add_string(sql, "))");
-    return end;
-}
-
-static void write_target(Buffer *sql, const char *name, FieldList fields, size_t partition_count) {
-    buffer_format(sql, "table %s", name);
-    for (size_t i = fields.count - partition_count; i < fields.count; i++) {
-        buffer_add_string(sql, i == fields.count - partition_count ? " partition (" : ", ");
-        lexeme_write_name(sql, fields.items[i].name);
-    }
-    buffer_add_string(sql, partition_count ? ")" : "");
-}
-
 static void fill(void *context, Arena *arena, TableName table, const RowSet *rows, bool appends) {
     Remote *remote = context;
     const char *name = reach_table(remote, arena, table);
@@ -161,8 +137,7 @@ static void fill(void *context, Arena *arena, TableName table, const RowSet *row
         Arena *brief = arena_new(arena, NULL);
         Buffer sql = {.arena = brief};
         buffer_add_string(&sql, start == 0 && !appends ? "insert overwrite " : "insert into ");
-        write_target(&sql, name, rows->fields, partition_count);
-        start = write_rows(&sql, rows, start);
+        start = insert_sql_write(&sql, name, partition_count, rows, start);
         cluster_ask(remote->cluster, brief, buffer_string(&sql));
         arena_free(brief);
     }

@@ -396,9 +396,13 @@ class JsonTest(CompareTest):
         self.assertEqual([(side["label"], side["rows"]) for side in report["sides"]], [("a.sql", 3), ("b.sql", 3)])
         half = {"kind": "query", "number": 1, "columns": ["id", "s"], "count": 1}
         first, other = {**half, "rows": [["3", "NULL"]]}, {**half, "rows": [["3", None]]}
+        for result, last in (first, "NULL"), (other, None):
+            rows = [["1", "NULL"], ["2", "NULL"], ["3", last]]
+            result["whole"] = {"columns": ["id", "s"], "count": 3, "rows": rows, "unpaired": [2]}
         self.assertEqual(
             report["differences"], [{"side": 1, "problem": "rows", "run": {}, "first": first, "other": other}]
         )
+        self.assertEqual(report["sides"][1]["results"], [{**half, "count": 3, "rows": other["whole"]["rows"]}])
 
     def test_notes(self):
         report = self.report("select 0.1D + 0.2D", "select 0.3", status=0)
@@ -410,6 +414,7 @@ class JsonTest(CompareTest):
         (found,) = report["differences"]
         self.assertEqual((found["problem"], found["run"], found["other"]), ("missing", {"ds": "a"}, None))
         self.assertEqual(found["first"]["name"], "default.t")
+        self.assertEqual(report["runs"], [{"ds": "a"}, {"ds": "b"}])
 
     def test_rerun_and_shuffle(self):
         report = self.report("create table x as select 1", flags=["--rerun"], status=1)
@@ -427,6 +432,39 @@ class JsonTest(CompareTest):
         empty = self.report(*["select n from t where n > n"] * 2, flags=flags, status=3)
         self.assertEqual((empty["verdict"], empty["search"]["with_rows"]), ("inconclusive", 0))
         self.assertIn("n > n", [gap["text"] for gap in empty["search"]["gaps"]])
+
+    def test_the_script_of_a_counterexample_makes_its_tables(self):
+        setup = "create database d; create table d.p (s string, a array<int>) partitioned by (ds string)"
+        odd = "select * from d.p where s = concat('it\\'s; $', '{x}\\n') and a[0] = 7"
+        flags = ["--format", "json", "--search", "--tries", "3000", "--hive", "3.1"]
+        found = json.loads(self.compare(odd, odd + " limit 0", flags=flags, setup=setup, status=1))["search"]
+        ((_, numbers, ds),) = found["counterexample"][0]["rows"]
+        again = self.sql(found["sql"] + odd, "--scratch", "--hive", "3.1", "-d", "x=1")
+        self.assertEqual(again, f"it's; ${{x}}\n\t{numbers}\t{ds}\n")
+
+
+class LikeForLikeTest(CompareTest):
+    QUERY = "select 'a', id from t"
+    JOB = "insert overwrite table log select 'a', id from t"
+
+    def test_what_would_otherwise_be_the_same(self):
+        daily = self.JOB + " where '${ds}' = 'x'"
+        for first, other, flags, message in [
+            (self.JOB, self.QUERY, [], "b.sql must write the table log"),
+            (self.QUERY, self.JOB, [], "b.sql must not change log"),
+            (self.QUERY, "create table own as " + self.QUERY, [], "b.sql must have 1 query, and has 0"),
+            (self.QUERY, "insert overwrite table t select * from t;" + self.QUERY, [], "b.sql must not change t"),
+            (daily, self.JOB, ["--each", "ds=x"], "b.sql must use ${ds}"),
+            (self.JOB, daily, ["--each", "ds=x"], "b.sql must not use ${ds}"),
+        ]:
+            with self.subTest(message):
+                self.compare(first, other, flags=flags, status=0)
+                self.assertIn(message, self.compare(first, other, flags=[*flags, "--like-for-like"], status=2))
+
+    def test_either_may_have_work_tables(self):
+        staged = f"create table own as {self.QUERY}; select * from own"
+        self.compare(self.QUERY, staged, flags=["--like-for-like"], status=0)
+        self.compare(staged, self.QUERY, flags=["--like-for-like"], status=0)
 
 
 class TroubleTest(CompareTest):

@@ -5,6 +5,7 @@
 #include "verify/json_writer.h"
 #include "verify/report/discrepancy.h"
 #include "verify/report/report_coverage.h"
+#include "verify/report/report_tables.h"
 
 enum { ROWS_LISTED = 1000 };
 
@@ -53,7 +54,18 @@ static const char *const problem_names[] = {[MISMATCH_NONE] = "missing",
                                             [MISMATCH_ORDER] = "order",
                                             [MISMATCH_LOST_ORDER] = "lost-order"};
 
-static void add_half(Buffer *out, const char *key, const TitledResult *titled, const IndexList *chosen) {
+// The whole result, and which of its rows the chosen ones are.
+static void add_whole(Buffer *out, const RowSet *rows, const IndexList *chosen) {
+    json_add_raw(out, "whole", "{");
+    report_rows_json(out, rows, NULL);
+    json_add_raw(out, "unpaired", "[");
+    LIST_EACH (index, *chosen)
+        if (*index < ROWS_LISTED)
+            json_add_count(out, NULL, *index);
+    buffer_add_string(out, "]}");
+}
+
+static void add_result(Buffer *out, const char *key, const TitledResult *titled, const IndexList *chosen) {
     json_add_raw(out, key, titled ? "{" : "null");
     if (!titled)
         return;
@@ -64,6 +76,8 @@ static void add_half(Buffer *out, const char *key, const TitledResult *titled, c
     else
         json_add_string(out, "name", subject->path ? subject->path : subject->table.sql);
     report_rows_json(out, titled->result->rows, chosen);
+    if (chosen)
+        add_whole(out, titled->result->rows, chosen);
     buffer_add_char(out, '}');
 }
 
@@ -74,8 +88,8 @@ static void add_discrepancy(Buffer *out, size_t side, const Discrepancy *found) 
     json_add_count(out, "side", side);
     json_add_string(out, "problem", problem_names[mismatch->kind]);
     json_add_properties(out, "run", found->pair.is_of_one_run ? pair_title(&found->pair)->run : (Properties){0});
-    add_half(out, "first", found->pair.left, has_unpaired ? &mismatch->left.unpaired : NULL);
-    add_half(out, "other", found->pair.right, has_unpaired ? &mismatch->right.unpaired : NULL);
+    add_result(out, "first", found->pair.left, has_unpaired ? &mismatch->left.unpaired : NULL);
+    add_result(out, "other", found->pair.right, has_unpaired ? &mismatch->right.unpaired : NULL);
     buffer_add_char(out, '}');
 }
 
@@ -88,8 +102,24 @@ static void add_failure(Buffer *out, const Outcome *outcome) {
     json_add_string(out, "message", failure->message);
     json_add_string(out, "file", failure->location.file);
     json_add_count(out, "line", failure->location.position.line);
+    json_add_count(out, "column", failure->location.position.column);
     json_add_properties(out, "run", outcome->failed_run);
     buffer_add_char(out, '}');
+}
+
+static void add_results(Buffer *out, const Outcome *outcome) {
+    json_add_raw(out, "results", "[");
+    LIST_EACH (titled, outcome->results)
+        if (titled->is_final && outcome_owns(outcome, titled))
+            add_result(out, NULL, titled, NULL);
+    buffer_add_char(out, ']');
+}
+
+static void add_runs(Buffer *out, EachRuns runs) {
+    json_add_raw(out, "runs", "[");
+    LIST_EACH (run, runs)
+        json_add_properties(out, NULL, *run);
+    buffer_add_char(out, ']');
 }
 
 static void add_sides(Buffer *out, const Trial *trial) {
@@ -102,6 +132,7 @@ static void add_sides(Buffer *out, const Trial *trial) {
         json_add_count(out, "rows", outcome_row_count(outcome));
         add_seconds(out, outcome->nanos);
         add_failure(out, outcome);
+        add_results(out, outcome);
         buffer_add_char(out, '}');
     }
     buffer_add_char(out, ']');
@@ -143,6 +174,7 @@ static void add_trial(Buffer *out, const Comparison *comparison, const Trial *tr
                       Causes causes) {
     buffer_add_char(out, '{');
     json_add_string(out, "verdict", verdict);
+    add_runs(out, trial->runs);
     add_sides(out, trial);
     add_differences(out, trial);
     if (comparison->request.kind == COMPARE_VERSIONS)
@@ -179,6 +211,13 @@ static void add_counterexample(Buffer *out, const Finding *finding) {
     buffer_add_char(out, ']');
 }
 
+static void add_script(Buffer *out, const Finding *finding) {
+    Buffer sql = {.arena = out->arena};
+    if (finding->has_counterexample)
+        report_tables_script(&sql, finding->replica, finding->dataset);
+    json_add_string(out, "sql", finding->has_counterexample ? buffer_string(&sql) : NULL);
+}
+
 static void add_gaps(Buffer *out, GapList gaps) {
     json_add_raw(out, "gaps", "[");
     LIST_EACH (gap, gaps) {
@@ -207,5 +246,6 @@ void report_finding_json(Buffer *out, const Finding *finding, const Trial *given
     add_seconds(out, finding->nanos);
     add_gaps(out, finding->gaps);
     add_counterexample(out, finding);
+    add_script(out, finding);
     buffer_add_string(out, "}}\n");
 }

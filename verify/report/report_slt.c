@@ -3,11 +3,11 @@
 
 #include "common/system/file.h"
 #include "engine/session.h"
-#include "engine/tables.h"
 #include "values/time/timestamp.h"
 #include "verify/head_word.h"
 #include "verify/json_rows.h"
 #include "verify/report/report.h"
+#include "verify/report/report_tables.h"
 
 typedef struct TestWriter {
     Buffer *out;
@@ -67,38 +67,10 @@ static void add_compare_line(const TestWriter *writer) {
     buffer_add_char(writer->out, '\n');
 }
 
-static BatchSink collect_lines(void *context, Arena *arena, const ResultHeader *header) {
-    (void)arena;
-    RowSet *lines = context;
-    lines->fields = row_set_new(lines->arena, header->fields)->fields;
-    return row_set_sink(lines);
-}
-
-// A blank line would end the record.
-static void add_definition(const TestWriter *writer, TableId id) {
-    RowSet lines = {.arena = arena_new(writer->arena, NULL)};
-    Listener listener = {&lines, .begin_result = collect_lines};
-    ConnectionOptions options = writer->finding->replica->options;
-    options.init_scripts = (SourceList){0};
-    Connection *connection = connection_open(writer->arena, &options, listener);
-    const char *sql = string_format(writer->arena, "show create table %s", id.sql);
-    connection_run(connection, source_new(writer->arena, "<--save>", text_of(sql)));
-    LIST_EACH (line, lines.rows)
-        if (text_trim((*line)[0].text).length)
-            buffer_format(writer->out, "%.*s\n", TEXT_ARGS((*line)[0].text));
-    writer->out->length--;
-    buffer_add_string(writer->out, ";\n");
-}
-
 static void add_tables(const TestWriter *writer) {
     const Replica *replica = writer->finding->replica;
-    StringList databases = tables_databases(writer->arena, replica->options.warehouse);
     buffer_add_string(writer->out, "statement ok\n");
-    LIST_EACH (name, databases)
-        if (!string_equal(*name, DEFAULT_DATABASE))
-            buffer_format(writer->out, "create database if not exists %s;\n", sql_name(writer->arena, *name));
-    LIST_EACH (table, replica->tables)
-        add_definition(writer, table->id);
+    report_definitions(writer->out, replica);
     for (size_t i = 0; i < replica->tables.count; i++) {
         TableId id = replica->tables.items[i].id;
         const RowSet *rows = writer->finding->dataset.tables[i];
