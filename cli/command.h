@@ -1,5 +1,5 @@
 // A way to call skep: `skep test ...`, or the plain `skep ...` that runs scripts. Each is one file, and one line of the
-// table in main.c, which parses its options, prints its help and reports what it fails with.
+// table in main.c. program.c parses its options, prints its help and reports what it fails with.
 #pragma once
 
 #include "cli/options.h"

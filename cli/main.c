@@ -1,93 +1,19 @@
-// Picks the command, and is the outermost place that a failure unwinds to.
 #include "cli/client_names.h"
-#include "cli/command.h"
-#include "cli/console.h"
-#include "cli/signals.h"
-#include "cli/version.h"
-#include "common/system/huge_pages.h"
+#include "cli/program.h"
 
 extern const Command run_command, test_command, compare_command, trace_command, check_command, export_command;
 extern const Command build_command, init_command, lineage_command, impact_command, load_command, serve_command;
 
-// The first is what runs when no other is named.
 static const Command *const commands[] = {
     &run_command,   &test_command,    &compare_command, &trace_command, &check_command,  &init_command,
     &build_command, &lineage_command, &impact_command,  &load_command,  &export_command, &serve_command,
 };
 
-typedef struct Invocation {
-    Arena *arena;
-    const char *name; // that the program was called by
-    StringList arguments;
-    ExitStatus status;
-} Invocation;
-
-// Takes the command's name, if there is one, off the arguments.
-static const Command *take_command(StringList *arguments) {
-    for (size_t i = 1; i < COUNT_OF(commands) && arguments->count; i++) {
-        if (string_equal(arguments->items[0], commands[i]->name)) {
-            *arguments = (StringList){.items = arguments->items + 1, .count = arguments->count - 1};
-            return commands[i];
-        }
-    }
-    return commands[0];
-}
-
-static void print_help(const Command *command, const OptionSet *options) {
-    Buffer out = {.arena = options->arena};
-    bool is_default = command == commands[0];
-    buffer_format(&out, "Usage: skep %s%s[OPTION...] %s\n%s\n", command->name, is_default ? "" : " ", command->operands,
-                  command->summary);
-    if (is_default) {
-        buffer_add_string(&out, "\nOther commands, each with its own --help:\n");
-        for (size_t i = 1; i < COUNT_OF(commands); i++)
-            buffer_format(&out, "  skep %-9s%s\n", commands[i]->name, commands[i]->summary);
-    }
-    options_describe(&out, options);
-    console_write(buffer_text(&out));
-}
-
-static void invoke(void *context) {
-    Invocation *invocation = context;
-    client_stand_in_if_asked(invocation->arena, invocation->arguments);
-    invocation->arguments = client_arguments(invocation->arena, invocation->name, invocation->arguments);
-    const Command *command = take_command(&invocation->arguments);
-    OptionSet options = {.arena = invocation->arena};
-    void *flags = command->offer_options(&options);
-    bool wants_help = false, wants_version = false;
-    OPTIONS_ADD(&options, "About", {"-h -H --help", NULL, "show this help", .flag = &wants_help},
-                {"--version", NULL, "show the version", .flag = &wants_version});
-    StringList operands = options_parse(&options, invocation->arguments);
-    if (wants_help)
-        print_help(command, &options);
-    else if (wants_version)
-        console_write(TEXT("skep " SKEP_VERSION "\n"));
-    else
-        invocation->status = command->run(invocation->arena, flags, operands);
-}
-
-static void flush(void *context) {
-    (void)context;
-    console_flush();
+static StringList translate(Arena *arena, const char *name, StringList arguments) {
+    client_stand_in_if_asked(arena, arguments);
+    return client_arguments(arena, name, arguments);
 }
 
 int main(int argc, const char **argv) {
-    huge_pages_tune_malloc();
-    console_prepare();
-    signals_prepare();
-    Invocation invocation = {.arena = arena_new_root(0), .name = argc ? basename(argv[0]) : ""};
-    if (argc > 1)
-        invocation.arguments = (StringList){.items = argv + 1, .count = (size_t)argc - 1};
-    Diagnostic failure;
-    if (!attempt(invoke, &invocation, &failure)) {
-        console_report(&failure);
-        invocation.status = EXIT_STATUS_TROUBLE;
-    }
-    if (!attempt(flush, NULL, &failure) && invocation.status == EXIT_STATUS_SUCCESS) {
-        console_report(&failure);
-        invocation.status = EXIT_STATUS_FAILURE;
-    }
-    arena_free(invocation.arena);
-    signals_finish();
-    return (int)invocation.status;
+    return program_run(&(Program){commands, COUNT_OF(commands), translate}, argc, argv);
 }

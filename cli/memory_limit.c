@@ -7,6 +7,7 @@
 
 #include "common/min_max.h"
 #include "common/system/file.h"
+#include "common/system/system.h"
 
 // The rest is for the page cache, the stacks and other processes.
 enum { PERCENT_USED = 80, LINE_SIZE = 32 };
@@ -17,7 +18,7 @@ static size_t read_limit(const char *path) {
     if (!file)
         return SIZE_MAX;
     char line[LINE_SIZE];
-    size_t limit = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
+    size_t limit = fgets(line, sizeof line, file) ? strtoul(line, NULL, 10) : 0;
     fclose(file);
     return limit ? limit : SIZE_MAX;
 }
@@ -57,6 +58,6 @@ size_t memory_limit_of_cgroups(Arena *arena, Text membership, const char *mounts
 size_t memory_limit_default(Arena *arena) {
     const char *path = "/proc/self/cgroup";
     Text membership = access(path, R_OK) == 0 ? file_read(arena, path) : TEXT("0::/\n1:memory:/");
-    size_t machine = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    size_t machine = system_memory_size();
     return size_min(machine, memory_limit_of_cgroups(arena, membership, "/sys/fs/cgroup")) / 100 * PERCENT_USED;
 }

@@ -59,7 +59,7 @@ bool options_parse_truth(const char *name, const char *value) {
 static size_t parse_number(const char *value, const char *suffixes) {
     char *end;
     errno = 0;
-    size_t number = strtoull(value, &end, 10);
+    size_t number = strtoul(value, &end, 10);
     if (!isdigit((unsigned char)*value) || errno)
         return 0;
     const char *suffix = *end ? strchr(suffixes, toupper((unsigned char)*end)) : NULL;

@@ -71,7 +71,8 @@ static void *keep_drawing(void *context) {
         int64_t now = now_ms(), next = now + TICK_MS;
         if (self->may_draw && now - self->start_ms >= DELAY_MS && !is_in_background())
             draw(self, now - self->start_ms);
-        pthread_cond_timedwait(&self->ending, &self->lock, &(struct timespec){next / 1000, next % 1000 * NANOS_PER_MS});
+        pthread_cond_timedwait(&self->ending, &self->lock,
+                               &(struct timespec){(time_t)(next / 1000), next % 1000 * NANOS_PER_MS});
     }
     pthread_mutex_unlock(&self->lock);
     return NULL;

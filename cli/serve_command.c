@@ -1,13 +1,12 @@
 // `skep serve`: answers HiveServer2's clients.
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/random.h>
 
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/setup.h"
 #include "common/system/file.h"
 #include "common/system/private_folder.h"
+#include "common/system/system.h"
 #include "server/server.h"
 #include "storage/sharing.h"
 
@@ -45,8 +44,7 @@ static uint16_t read_port(const char *text) {
 
 static const char *make_up_password(Arena *arena) {
     unsigned char bytes[PASSWORD_BYTES];
-    if (getrandom(bytes, sizeof bytes, 0) != sizeof bytes)
-        fail(ERROR_IO, "cannot make up a password: %s", strerror(errno));
+    system_random_bytes(bytes, sizeof bytes);
     Buffer password = {.arena = arena};
     for (size_t i = 0; i < sizeof bytes; i++)
         buffer_format(&password, "%02x", bytes[i]);

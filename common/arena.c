@@ -9,14 +9,14 @@
 #include <string.h>
 
 #include "common/diagnostic.h"
-#include "common/system/huge_pages.h"
+#include "common/system/system.h"
 
 // Sanitizer builds set this to 0, so that every allocation has its own red zones.
 #ifndef ARENA_LARGEST_SHARED
 #define ARENA_LARGEST_SHARED (128 * 1024)
 #endif
 
-enum { ALIGNMENT = 16, FIRST_BLOCK_SIZE = 4096, LARGEST_BLOCK_SIZE = 2 * HUGE_PAGE_SIZE, MOST_PURPOSES = 64 };
+enum { FIRST_BLOCK_SIZE = 4096, LARGEST_BLOCK_SIZE = 2 * HUGE_PAGE_SIZE, MOST_PURPOSES = 64 };
 
 // Most arenas hold very little. That much comes with the arena, which is still small enough for malloc's quickest path.
 enum { FIRST_BYTES = 896 };
@@ -27,7 +27,7 @@ typedef struct Block {
     struct Block *next;
     struct Block **link; // what points at this block; kept for large blocks only
     size_t size;
-    alignas(ALIGNMENT) char bytes[];
+    alignas(SYSTEM_ALIGNMENT) char bytes[];
 } Block;
 
 typedef struct Cleanup {
@@ -59,7 +59,7 @@ struct Arena {
     Budget *budget;
     Account *account;
     Arena *children, *next_sibling, **link;
-    alignas(ALIGNMENT) char first_bytes[FIRST_BYTES];
+    alignas(SYSTEM_ALIGNMENT) char first_bytes[FIRST_BYTES];
 };
 
 static _Noreturn void fail_out_of_memory(const char *purpose) {
@@ -101,7 +101,7 @@ static bool is_mapped(size_t size) {
 
 static void block_give_back(Block *block) {
     if (is_mapped(block->size))
-        huge_pages_free(block, sizeof(Block) + block->size);
+        system_pages_free(block, sizeof(Block) + block->size);
     else
         free(block);
 }
@@ -110,10 +110,11 @@ static void block_give_back(Block *block) {
 static Block *block_take(Block *old, size_t size) {
     bool was_mapped = old && is_mapped(old->size);
     if (!was_mapped && !is_mapped(size))
-        return realloc(old, sizeof(Block) + size);
+        return system_reallocate(old, old ? sizeof(Block) + old->size : 0, sizeof(Block) + size);
     if (was_mapped && size >= old->size)
-        return huge_pages_grow(old, sizeof(Block) + old->size, sizeof(Block) + size);
-    Block *block = is_mapped(size) ? huge_pages_new(sizeof(Block) + size) : malloc(sizeof(Block) + size);
+        return system_pages_grow(old, sizeof(Block) + old->size, sizeof(Block) + size);
+    Block *block =
+        is_mapped(size) ? system_pages_new(sizeof(Block) + size) : system_reallocate(NULL, 0, sizeof(Block) + size);
     if (block && old) {
         memcpy(block, old, sizeof(Block) + (old->size < size ? old->size : size));
         block_give_back(old);
@@ -191,9 +192,10 @@ static void use_first_bytes(Arena *arena) {
 // A root's budget follows it in the same allocation.
 Arena *arena_new_root(size_t limit) {
     const char *purpose = "the program";
-    Arena *arena = calloc(1, sizeof(Arena) + sizeof(Budget));
+    Arena *arena = system_reallocate(NULL, 0, sizeof(Arena) + sizeof(Budget));
     if (!arena)
         fail_out_of_memory(purpose);
+    memset(arena, 0, sizeof(Arena) + sizeof(Budget));
     arena->next_block_size = FIRST_BLOCK_SIZE;
     use_first_bytes(arena);
     arena->budget = (Budget *)(arena + 1);
@@ -203,7 +205,7 @@ Arena *arena_new_root(size_t limit) {
 }
 
 Arena *arena_new(Arena *parent, const char *purpose) {
-    Arena *arena = malloc(sizeof(Arena));
+    Arena *arena = system_reallocate(NULL, 0, sizeof(Arena));
     if (!arena)
         fail_out_of_memory(purpose_of(parent->budget, parent->account));
     memset(arena, 0, offsetof(Arena, first_bytes));
@@ -251,7 +253,7 @@ void arena_defer(Arena *arena, void (*cleanup)(void *resource), void *resource) 
 }
 
 static void *take_room(Arena *arena, size_t size) {
-    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    size = (size + SYSTEM_ALIGNMENT - 1) & ~(size_t)(SYSTEM_ALIGNMENT - 1);
     void *memory = arena->cursor;
     arena->cursor += size;
     arena->room -= size;

@@ -2,6 +2,12 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
+
+// A number from a query or a file as a size. Where sizes have 32 bits, one that is too large stays so.
+static inline size_t size_clamp(uint64_t number) {
+    return number < SIZE_MAX ? (size_t)number : SIZE_MAX;
+}
 
 static inline size_t size_min(size_t a, size_t b) {
     return a < b ? a : b;

@@ -9,9 +9,10 @@
 
 #include "common/arena.h"
 
+// As wide as a decimal even where pointers have 32 bits, since vectors move the two alike.
 typedef struct Text {
-    const char *data;
-    size_t length;
+    _Alignas(int64_t) const char *data;
+    _Alignas(int64_t) size_t length;
 } Text;
 
 #define TEXT(literal) ((Text){"" literal, sizeof(literal) - 1})

@@ -1,17 +1,14 @@
 #include "export/sequence_file.h"
 
-#include <errno.h>
-#include <sys/random.h>
-
 #include "common/diagnostic.h"
+#include "common/system/system.h"
 #include "export/lazy_binary.h"
 
 enum { INT_SIZE = 4 };
 
 SequenceFile *sequence_file_begin(Arena *arena, NewFile *file, FieldList fields) {
     SequenceFile *sequence = MAKE(arena, SequenceFile, .file = file, .fields = fields);
-    if (getrandom(sequence->sync_marker, sizeof sequence->sync_marker, 0) != sizeof sequence->sync_marker)
-        fail(ERROR_IO, "cannot get random bytes: %s", strerror(errno));
+    system_random_bytes(sequence->sync_marker, sizeof sequence->sync_marker);
     const Text class_name = TEXT("org.apache.hadoop.io.BytesWritable");
     Buffer header = {.arena = arena};
     buffer_add(&header, TEXT("SEQ\x06"));

@@ -29,7 +29,7 @@ typedef struct Template {
 
 typedef struct Operand {
     const char *text; // NULL for a time
-    time_t time;
+    int64_t time;
 } Operand;
 
 typedef struct DateName {
@@ -107,7 +107,9 @@ static int64_t read_count(Template *self) {
 static Operand formatted(Template *self, Operand operand, const char *format) {
     struct tm parts;
     char *text = arena_zeroed(self->arena, LONGEST_RESULT, 1);
-    self->is_unknown |= operand.text || !strftime(text, LONGEST_RESULT, format, gmtime_r(&operand.time, &parts));
+    time_t time = (time_t)operand.time; // which may have 32 bits
+    self->is_unknown |=
+        operand.text || time != operand.time || !strftime(text, LONGEST_RESULT, format, gmtime_r(&time, &parts));
     return (Operand){.text = self->is_unknown ? "" : text};
 }
 
@@ -115,7 +117,8 @@ static Operand parsed(Template *self, const char *text, const char *format) {
     struct tm parts = {.tm_mday = 1};
     const char *end = strptime(text, format, &parts);
     self->is_unknown |= !end || *end;
-    return (Operand){.time = timegm(&parts)};
+    int64_t date = date_from_civil((CivilDate){parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday});
+    return (Operand){.time = date * SECONDS_PER_DAY + ((int64_t)parts.tm_hour * 60 + parts.tm_min) * 60 + parts.tm_sec};
 }
 
 // Airflow's `ds` has dashes, however ours is written.
@@ -220,7 +223,7 @@ static Operand sliced(Template *self, Operand operand) {
         if (accept(self, i ? "]" : ":"))
             continue;
         int64_t count = read_count(self);
-        size_t distance = size_min((size_t)llabs(count), text.length);
+        size_t distance = size_min(size_clamp((uint64_t)llabs(count)), text.length);
         bounds[i] = count < 0 ? text.length - distance : distance;
         expect(self, i ? "]" : ":");
     }
@@ -237,7 +240,7 @@ static Operand read_method(Template *self, Operand operand) {
         return moved(self, operand, -1, false);
     if (!operand.text && accept(self, "replace(day=1)")) {
         int day = date_to_civil(floor_divide(operand.time, SECONDS_PER_DAY)).day;
-        return (Operand){.time = operand.time - (time_t)(day - 1) * SECONDS_PER_DAY};
+        return (Operand){.time = operand.time - (int64_t)(day - 1) * SECONDS_PER_DAY};
     }
     if (accept(self, "replace("))
         return replaced(self, operand);

@@ -9,12 +9,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/random.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "common/system/file.h"
+#include "common/system/system.h"
 #include "remote/credentials.h"
 
 enum { READ_SIZE = 1 << 16, POLL_MILLISECONDS = 100, CANCEL_SECONDS = 20, EXIT_SECONDS = 5 };
@@ -42,8 +42,7 @@ struct Beeline {
 
 const char *beeline_random_name(Arena *arena) {
     uint64_t bits;
-    if (getrandom(&bits, sizeof bits, 0) != sizeof bits)
-        fail(ERROR_IO, "cannot get random bytes: %s", strerror(errno));
+    system_random_bytes(&bits, sizeof bits);
     return string_format(arena, "%016" PRIx64, bits);
 }
 

@@ -30,7 +30,7 @@ static void copy_file(Volume *from, Volume *to, const char *path) {
     if (may_be_shared(from->arena, file, path) && link(file.path, copy) == 0)
         return;
     volume_append_file(to, path, file);
-    struct timespec modified = {file.modified / NANOS_PER_SECOND, file.modified % NANOS_PER_SECOND};
+    struct timespec modified = {(time_t)(file.modified / NANOS_PER_SECOND), file.modified % NANOS_PER_SECOND};
     if (!file.bytes) // for dfs -ls
         utimensat(AT_FDCWD, copy, (struct timespec[]){modified, modified}, 0);
 }

@@ -3,6 +3,7 @@
 #include "values/decimal.h"
 
 #include <gmp.h>
+#include <limits.h>
 
 #define TEN_TO_19 ((Wide)10000000000000000000U)
 #define TEN_POWERS_FROM(first)                                                                                        \
@@ -94,8 +95,11 @@ bool decimal_round(Decimal value, int digits, Rounding rounding, const Type *typ
 }
 
 // An integer of up to 114 digits: three decimals multiplied together.
-enum { BIG_LIMBS = 8 };
-_Static_assert(GMP_NUMB_BITS == 64, "a Wide is two limbs");
+enum {
+    LIMB_BITS = sizeof(mp_limb_t) * CHAR_BIT,
+    WIDE_LIMBS = sizeof(Wide) / sizeof(mp_limb_t),
+    BIG_LIMBS = 4 * WIDE_LIMBS
+};
 
 typedef struct Big {
     mp_limb_t limbs[BIG_LIMBS];
@@ -103,13 +107,15 @@ typedef struct Big {
 } Big;
 
 static Big big_of(Wide wide) {
-    UnsignedWide magnitude = magnitude_of(wide);
-    return (Big){{(mp_limb_t)magnitude, (mp_limb_t)(magnitude >> 64)}, wide < 0};
+    Big big = {.is_negative = wide < 0};
+    for (size_t i = 0; i < WIDE_LIMBS; i++)
+        big.limbs[i] = (mp_limb_t)(magnitude_of(wide) >> i * LIMB_BITS);
+    return big;
 }
 
 static Big big_times(Big big, Wide factor) {
     Big other = big_of(factor), product = {.is_negative = big.is_negative != other.is_negative};
-    mpn_mul(product.limbs, big.limbs, BIG_LIMBS - 2, other.limbs, 2);
+    mpn_mul(product.limbs, big.limbs, BIG_LIMBS - WIDE_LIMBS, other.limbs, WIDE_LIMBS);
     return product;
 }
 
@@ -145,8 +151,11 @@ static Big big_divide(Big dividend, Big divisor, Big *remainder) {
 }
 
 static bool big_narrow(Big big, int precision, Wide *result) {
-    UnsignedWide magnitude = (UnsignedWide)big.limbs[1] << 64 | big.limbs[0];
-    if (!mpn_zero_p(big.limbs + 2, BIG_LIMBS - 2) || magnitude >= (UnsignedWide)decimal_powers_of_ten[precision])
+    UnsignedWide magnitude = 0;
+    for (size_t i = 0; i < WIDE_LIMBS; i++)
+        magnitude |= (UnsignedWide)big.limbs[i] << i * LIMB_BITS;
+    if (!mpn_zero_p(big.limbs + WIDE_LIMBS, BIG_LIMBS - WIDE_LIMBS) ||
+        magnitude >= (UnsignedWide)decimal_powers_of_ten[precision])
         return false;
     *result = big.is_negative ? -(Wide)magnitude : (Wide)magnitude;
     return true;

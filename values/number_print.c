@@ -63,15 +63,20 @@ typedef struct Scaled {
 
 static Scaled scale_any(uint64_t number, int twos, int tens) {
     mpz_t numerator, denominator;
-    mpz_inits(numerator, denominator, NULL);
+    mpz_init(numerator);
+    mpz_init(denominator);
     mpz_ui_pow_ui(numerator, 10, (unsigned long)(tens > 0 ? tens : 0));
+    mpz_import(denominator, 1, 1, sizeof number, 0, 0, &number); // GMP's `ui` may have only 32 bits
+    mpz_mul(numerator, numerator, denominator);
     mpz_ui_pow_ui(denominator, 10, (unsigned long)(tens < 0 ? -tens : 0));
-    mpz_mul_ui(numerator, numerator, number);
     mpz_mul_2exp(numerator, numerator, (mp_bitcnt_t)(twos > 0 ? twos : 0));
     mpz_mul_2exp(denominator, denominator, (mp_bitcnt_t)(twos < 0 ? -twos : 0));
     mpz_tdiv_qr(numerator, denominator, numerator, denominator);
-    Scaled scaled = {mpz_get_ui(numerator), mpz_sgn(denominator) == 0};
-    mpz_clears(numerator, denominator, NULL);
+    Scaled scaled = {.is_exact = mpz_sgn(denominator) == 0};
+    mpz_tdiv_r_2exp(numerator, numerator, 64);
+    mpz_export(&scaled.whole, NULL, 1, sizeof scaled.whole, 0, 0, numerator);
+    mpz_clear(numerator);
+    mpz_clear(denominator);
     return scaled;
 }
 

@@ -11,9 +11,11 @@ __extension__ typedef unsigned __int128 UnsignedWide;
 typedef struct Value Value;
 
 typedef struct Nested {
-    const Value *items;
-    size_t count;
+    _Alignas(int64_t) const Value *items;
+    _Alignas(int64_t) size_t count;
 } Nested;
+
+_Static_assert(sizeof(Text) == sizeof(Wide) && sizeof(Nested) == sizeof(Wide), "a vector's slots have two widths");
 
 // The type's Layout says which member is in use.
 struct Value {

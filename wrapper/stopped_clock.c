@@ -19,7 +19,7 @@
 void wrapper_stop_clock(Arena *arena, const ConnectionOptions *options, Properties *environment) {
     if (!options->fixed_clock)
         return;
-    time_t wall = timestamp_seconds(*options->fixed_clock);
+    time_t wall = (time_t)timestamp_seconds(*options->fixed_clock);
     // Some tools stop the clock at the present, which the machine's own is near enough to.
     if (llabs(time_zone_to_instant(options->zone, wall) - time(NULL)) < SECONDS_PER_HOUR)
         return;

@@ -3,11 +3,10 @@
 #include "common/system/thread_pool.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 #include "common/diagnostic.h"
+#include "common/system/system.h"
 
 // Room for expressions and plans nested to LIMIT_NESTING.
 enum { HELPER_STACK_SIZE = 16 << 20 };
@@ -107,19 +106,9 @@ static void close_pool(void *resource) {
     pthread_mutex_destroy(&pool->lock);
 }
 
-static size_t usable_cores(void) {
-#ifdef CPU_COUNT
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
-        return (size_t)CPU_COUNT(&cores);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (size_t)online : 1;
-}
-
 ThreadPool *thread_pool_new(Arena *arena, size_t size) {
     ThreadPool *pool = NEW(arena, ThreadPool);
-    pool->size = size ? size : usable_cores();
+    pool->size = size ? size : system_core_count();
     pool->helpers = NEW_ARRAY(arena, pthread_t, pool->size - 1);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->posted, NULL);

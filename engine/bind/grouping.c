@@ -31,7 +31,7 @@ static const Expr *bind_key(const Grouping *grouping, const AstExpr *ast, const 
     int64_t position;
     if (literal_is_position(ast, &position) && (environment_flag(environment, "hive.groupby.position.alias") ||
                                                 environment_flag(environment, "hive.groupby.orderby.position.alias"))) {
-        if (position < 1 || (size_t)position > selected->count)
+        if (position < 1 || (uint64_t)position > selected->count)
             fail_at(ast->span, ERROR_INVALID, "the select list has no item %lld", (long long)position);
         ast = selected->items[position - 1].expr;
     }

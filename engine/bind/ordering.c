@@ -1,5 +1,6 @@
 #include "engine/bind/ordering.h"
 
+#include "common/min_max.h"
 #include "engine/bind/expr/literal.h"
 
 static bool is_position(const Binder *binder, const AstExpr *ast, int64_t *position) {
@@ -10,7 +11,7 @@ static const Expr *bind_order_key(const ExprContext *context, const AstExpr *ast
     int64_t position;
     if (!is_position(context->binder, ast, &position))
         return bind_expr(context, ast);
-    if (position < 1 || (size_t)position > selected.count)
+    if (position < 1 || (uint64_t)position > selected.count)
         fail_at(ast->span, ERROR_INVALID,
                 "the select list has no item %lld" HINT "a number in ORDER BY is a position, from 1",
                 (long long)position);
@@ -111,7 +112,7 @@ const Plan *ordering_apply(Arena *arena, const AstOrdering *ast, SortKeyList key
     if (!ast->limit.span.source)
         return input;
     Plan *limit = plan_new(arena, PLAN_LIMIT, ast->limit.span, input);
-    limit->limit = (LimitPlan){(size_t)ast->limit.offset, (size_t)ast->limit.count};
+    limit->limit = (LimitPlan){size_clamp((uint64_t)ast->limit.offset), size_clamp((uint64_t)ast->limit.count)};
     return limit;
 }
 

@@ -49,7 +49,7 @@ Relation bind_sample(Binder *binder, const AstSample *sample, const Table *table
         break;
     case AST_SAMPLE_ROWS: {
         Plan *limit = plan_new(binder->arena, PLAN_LIMIT, sample->span, rows.plan);
-        limit->limit.count = sample->amount < (double)INT64_MAX ? (size_t)sample->amount : NO_LIMIT;
+        limit->limit.count = sample->amount < (double)PTRDIFF_MAX ? (size_t)sample->amount : NO_LIMIT;
         rows.plan = limit;
         break;
     }

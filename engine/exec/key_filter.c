@@ -1,5 +1,6 @@
 #include "engine/exec/key_filter.h"
 
+#include "common/min_max.h"
 #include "engine/exec/drain.h"
 #include "engine/exec/key_table.h"
 
@@ -55,7 +56,7 @@ const KeySet *key_set_new(Arena *arena, const Stream *keys) {
         set->word_count *= 2;
     if (keys->columns.items[0]->type->layout == LAYOUT_INTEGER)
         stream_drain(arena, keys, (Drain){.consume = widen_range, .context = set});
-    size_t exact_words = ((uint64_t)set->most - (uint64_t)set->least) / WORD_BITS + 1;
+    size_t exact_words = size_clamp(((uint64_t)set->most - (uint64_t)set->least) / WORD_BITS + 1);
     set->is_exact = set->least <= set->most &&
                     exact_words <= size_min(MOST_WORDS, size_max(keys->estimated_rows, LEAST_EXACT_WORDS));
     set->word_count = set->is_exact ? exact_words : set->word_count;

@@ -41,7 +41,7 @@ static inline uint64_t hash_text(Text text) {
     if (text.length > sizeof(ShortText))
         return text_hash(text);
     ShortText words = short_text(text);
-    return mix(text.length << 56, words.head) ^ words.tail;
+    return mix((uint64_t)text.length << 56, words.head) ^ words.tail;
 }
 
 static inline bool texts_equal(Text a, Text b) {
@@ -104,7 +104,7 @@ static size_t slot_count(const KeyTable *table) {
 }
 
 static size_t home_of(const KeyTable *table, uint64_t hash) {
-    return hash >> (64 - table->slot_bits);
+    return (size_t)(hash >> (64 - table->slot_bits));
 }
 
 // The first slot from `place` on that is empty or has this hash.

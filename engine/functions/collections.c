@@ -89,7 +89,7 @@ static void bind_create_union(Arena *arena, Call *call) {
 }
 
 static bool is_tag_of(const Type *type, Value tag) {
-    return !tag.is_null && tag.integer >= 0 && (size_t)tag.integer < type->fields.count;
+    return !tag.is_null && tag.integer >= 0 && (uint64_t)tag.integer < type->fields.count;
 }
 
 static Value create_union(Invocation *invocation, const Value *arguments) {

@@ -1,8 +1,7 @@
 // Functions that tell of the connection or the query, rather than of the data.
-#include <errno.h>
 #include <nettle/base16.h>
-#include <sys/random.h>
 
+#include "common/system/system.h"
 #include "engine/functions/family.h"
 #include "engine/state/environment.h"
 
@@ -62,12 +61,7 @@ static Vector uuid(Invocation *invocation, const Vector *arguments, size_t count
     (void)arguments;
     size_t size = count * UUID_BYTES;
     uint8_t *bytes = arena_alloc(invocation->arena, size);
-    for (size_t filled = 0; filled < size;) {
-        ssize_t got = getrandom(bytes + filled, size - filled, 0);
-        if (got < 0 && errno != EINTR)
-            fail(ERROR_IO, "cannot get random bytes: %s", strerror(errno));
-        filled += got > 0 ? (size_t)got : 0;
-    }
+    system_random_bytes(bytes, size);
     Vector result = vector_new_without_nulls(invocation->arena, &type_string, count);
     for (size_t row = 0; row < count; row++)
         result.texts[row] = format_uuid(invocation->arena, bytes + row * UUID_BYTES);

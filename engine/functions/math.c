@@ -1,7 +1,6 @@
 // Roots, powers, logarithms, angles and random numbers. They work on doubles, and take any number or text for one.
-#include <errno.h>
-#include <sys/random.h>
 
+#include "common/system/system.h"
 #include "engine/functions/java_random.h"
 #include "engine/functions/kernel.h"
 
@@ -84,8 +83,7 @@ static int64_t random_seed(const Call *call, const Value *arguments) {
     if (call->argument_count == 1)
         return arguments->is_null ? 0 : arguments->integer;
     int64_t seed;
-    if (getentropy(&seed, sizeof seed) != 0)
-        fail_at(call->span, ERROR_IO, "cannot get a random seed: %s", strerror(errno));
+    system_random_bytes(&seed, sizeof seed);
     return seed;
 }
 

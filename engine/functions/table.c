@@ -1,4 +1,5 @@
 // Table functions, which make any number of rows from one.
+#include "common/min_max.h"
 #include "engine/functions/kernel.h"
 
 static void add_column(Arena *arena, FieldList *columns, const char *name, const Type *type) {
@@ -113,7 +114,7 @@ static void bind_replicate_rows(Arena *arena, Call *call) {
 static void replicate_rows(Invocation *invocation, const Value *arguments, ValueList *rows) {
     if (arguments[0].is_null || arguments[0].integer < 1)
         return;
-    size_t copies = (size_t)arguments[0].integer;
+    size_t copies = size_clamp((uint64_t)arguments[0].integer);
     function_check_result_size(invocation->call, copies, column_count(invocation) * sizeof(Value));
     for (size_t i = 0; i < copies; i++)
         add_values(invocation, rows, arguments, column_count(invocation));

@@ -1,5 +1,6 @@
 #include "engine/optimize/push_down.h"
 
+#include "common/min_max.h"
 #include "engine/optimize/join_rewrite.h"
 #include "engine/plan/conditions.h"
 
@@ -128,7 +129,7 @@ static size_t rank_limit_of(const WindowPlan *window, const Expr *condition) {
             return 0;
         is_ours |= call->column == rank->column;
     }
-    return is_ours ? (size_t)bound->constant.integer - (op == OPERATOR_LESS) : 0;
+    return is_ours ? size_clamp((uint64_t)bound->constant.integer - (op == OPERATOR_LESS)) : 0;
 }
 
 // Dropping whole partitions leaves the others as they were.

@@ -56,7 +56,7 @@ static void print_entry(const Dfs *dfs, Path path) {
         print_line(dfs, text_of(path.text));
         return;
     }
-    time_t seconds = path.entry.modified / NANOSECONDS_PER_SECOND;
+    time_t seconds = (time_t)(path.entry.modified / NANOSECONDS_PER_SECOND);
     struct tm parts;
     char time_text[TIME_TEXT_SIZE];
     strftime(time_text, sizeof time_text, "%Y-%m-%d %H:%M", gmtime_r(&seconds, &parts));

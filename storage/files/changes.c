@@ -3,9 +3,9 @@
 // come down to a single move, which is atomic by itself and needs no journal.
 #include "storage/files/changes.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 
+#include "common/system/system.h"
 #include "common/text_map.h"
 #include "storage/files/journal.h"
 #include "storage/files/records.h"
@@ -174,8 +174,7 @@ static bool needs_journal(const Changes *changes) {
 static void move_ahead(Changes *changes, Move move) {
     Volume *volume = changes->volume;
     if (!changes->access || volume_stat(volume, move.to).kind != ENTRY_FILE ||
-        renameat2(AT_FDCWD, volume_describe(volume, move.from), AT_FDCWD, volume_describe(volume, move.to),
-                  RENAME_EXCHANGE) != 0)
+        !system_exchange_files(volume_describe(volume, move.from), volume_describe(volume, move.to)))
         volume_move(volume, move.from, move.to);
 }
 

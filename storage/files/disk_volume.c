@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/diagnostic.h"
+#include "common/system/system.h"
 #include "storage/files/volume.h"
 
 enum {
@@ -126,8 +127,8 @@ static void disk_append(Volume *volume, const char *path, Text bytes) {
         else if (errno != EINTR)
             close_and_fail_to(descriptor, "write", full);
     }
-    if (is_large) // only a hint: the disk works while the query does, and the commit's sync is short
-        sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+    if (is_large) // the disk works while the query does, and the commit's sync is short
+        system_start_sync(descriptor);
     if (close(descriptor) != 0)
         fail_to("write", full);
 }
@@ -169,7 +170,7 @@ static void sync_with(int (*sync_call)(int descriptor), const char *full) {
 
 static void disk_sync(Volume *volume, StringList paths) {
     if (paths.count > MOST_SEPARATE_SYNCS) {
-        sync_with(syncfs, volume->root);
+        sync_with(system_sync_all, volume->root);
         return;
     }
     LIST_EACH (path, paths)

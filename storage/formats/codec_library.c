@@ -1,9 +1,9 @@
 #include "storage/formats/codec_library.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 
 #include "common/diagnostic.h"
+#include "common/system/system.h"
 
 typedef struct SharedObject {
     const char *file, *package;
@@ -21,11 +21,10 @@ static CodecLibrary library;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static bool load(Codec codec) {
-    void *handle = dlopen(objects[codec].file, RTLD_LAZY);
-    bool has_all = handle != NULL;
+    bool has_all = true;
 #define FIND(owner, name)            \
     if (has_all && codec == (owner)) \
-        has_all = (library.name = (__typeof__(name) *)dlsym(handle, #name)) != NULL;
+        has_all = (library.name = (__typeof__(name) *)system_library_function(objects[codec].file, #name)) != NULL;
     CODEC_FUNCTIONS(FIND)
 #undef FIND
     return has_all;

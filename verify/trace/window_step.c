@@ -1,5 +1,6 @@
 // Window functions: a step for each frame. A frame is a stretch of the sorted rows, so first_value and last_value of
 // the rows' numbers give all of it.
+#include "common/min_max.h"
 #include "verify/trace/steps.h"
 #include "verify/trace/words.h"
 
@@ -44,7 +45,7 @@ static const char *describe_bound(Arena *arena, Frame frame, FrameBound bound, c
         return string_format(arena, "the %s row", edge);
     if (bound.kind == BOUND_CURRENT_ROW)
         return frame.is_range ? "the row itself and any that tie with it" : "the row itself";
-    size_t distance = (size_t)(bound.offset < 0 ? -bound.offset : bound.offset);
+    size_t distance = size_clamp((uint64_t)(bound.offset < 0 ? -bound.offset : bound.offset));
     const char *direction = bound.offset < 0 ? "before" : "after";
     return frame.is_range ? string_format(arena, "the value %zu %s the row's own", distance, direction)
                           : string_format(arena, "%s %s it", words_count(arena, distance, "place"), direction);

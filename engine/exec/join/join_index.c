@@ -1,4 +1,5 @@
 #include "engine/exec/join/join_index.h"
+#include "common/min_max.h"
 
 // A table with a place for every integer may have this many for each row, and still be smaller than a hash table.
 enum { MOST_PLACES_PER_ROW = 6 };
@@ -14,7 +15,7 @@ static bool is_dense(DenseKeys *dense, const Batch *columns) {
         most = key.integers[row] > most ? key.integers[row] : most;
     }
     uint64_t range = (uint64_t)most - (uint64_t)least;
-    *dense = (DenseKeys){.least = (uint64_t)least, .count = range + 1};
+    *dense = (DenseKeys){.least = (uint64_t)least, .count = (size_t)range + 1};
     return range < MOST_PLACES_PER_ROW * columns->row_count;
 }
 
@@ -71,7 +72,8 @@ static const uint32_t *find_densely(const DenseKeys *dense, Arena *arena, Vector
     uint32_t *numbers = NEW_UNFILLED(arena, uint32_t, count);
     key = vector_flatten(arena, key, count);
     for (size_t row = 0; row < count; row++) {
-        size_t place = key.nulls && key.nulls[row] ? dense->count : (uint64_t)key.integers[row] - dense->least;
+        size_t place =
+            key.nulls && key.nulls[row] ? dense->count : size_clamp((uint64_t)key.integers[row] - dense->least);
         numbers[row] = dense->numbers[size_min(place, dense->count)] - 1;
     }
     return numbers;

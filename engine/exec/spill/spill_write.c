@@ -101,7 +101,7 @@ static void write_blocks(void *context, size_t task, Worker *worker) {
         Batch slice = rows_slice(arena, &rows, block->first_row - start, row_at_block(spill, i + 1) - block->first_row);
         block->offset = bytes.length;
         block_encode(&bytes, &slice);
-        block->size = bytes.length - block->offset;
+        block->size = bytes.length - (size_t)block->offset;
         block->memory = rows_size(&slice);
     }
     uint64_t offset = temporary_file_append(spill->file, buffer_text(&bytes));

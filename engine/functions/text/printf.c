@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <math.h>
 
+#include "common/min_max.h"
 #include "engine/functions/family.h"
 #include "engine/functions/hash_codes.h"
 #include "engine/functions/text/digits.h"
@@ -56,7 +57,8 @@ static int take_number(const Call *call, Text *rest) {
     Text digits = take_run(rest, "0123456789");
     int64_t number = ABSENT;
     if (digits.length)
-        function_check_result_size(call, number_parse_integer(digits, &number) ? (size_t)number : SIZE_MAX, 1);
+        function_check_result_size(call,
+                                   number_parse_integer(digits, &number) ? size_clamp((uint64_t)number) : SIZE_MAX, 1);
     return (int)number;
 }
 

@@ -25,7 +25,7 @@ static Value rlike(Invocation *invocation, const Value *arguments) {
 
 static Text checked_group(const Invocation *invocation, const RegexMatcher *matcher, int64_t group) {
     size_t count = regex_group_count(regex_of(matcher));
-    if (group < 0 || (size_t)group > count)
+    if (group < 0 || (uint64_t)group > count)
         fail_at(invocation->call->span, ERROR_PATTERN,
                 "the regular expression has no group %lld" DETAIL "it has %zu in parentheses" HINT
                 "group 0 is the whole match",

@@ -198,7 +198,7 @@ static Value quote(Invocation *invocation, const Value *arguments) {
 
 static Value elt(Invocation *invocation, const Value *arguments) {
     int64_t position = arguments[0].is_null ? 0 : arguments[0].integer;
-    return position >= 1 && (size_t)position < invocation->call->argument_count ? arguments[position] : value_null();
+    return position >= 1 && (uint64_t)position < invocation->call->argument_count ? arguments[position] : value_null();
 }
 
 static bool is_same(const Type *a_type, Value a, const Type *b_type, Value b) {

@@ -128,7 +128,7 @@ static Value reverse(Invocation *invocation, const Value *arguments) {
 
 // Positions count from 1, and 0 is nowhere.
 static int64_t position_of(Text part, Text text, int64_t start) {
-    if (start < 1 || (start > 1 && (size_t)start - 1 > utf8_length(text)))
+    if (start < 1 || (start > 1 && (uint64_t)start - 1 > utf8_length(text)))
         return 0;
     if (part.length == 0)
         return 1;

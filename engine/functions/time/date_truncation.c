@@ -1,5 +1,7 @@
 // Cutting a time down to the start of its year, month or hour. trunc cuts numbers too.
+#include <float.h>
 #include <gmp.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "common/min_max.h"
@@ -50,19 +52,20 @@ static Value trunc_real(const Type *type, double real, int digits) {
         return value_real(real);
     if (digits < -MAX_DIGITS)
         return value_real(0);
-    mpq_t exact;
-    mpz_t cut;
-    mpq_init(exact);
-    mpz_init(cut);
-    mpq_set_d(exact, real);
-    mpz_ui_pow_ui(cut, 10, (unsigned long)abs(digits));
-    mpz_ptr scaled = digits >= 0 ? mpq_numref(exact) : mpq_denref(exact);
-    mpz_mul(scaled, scaled, cut);
-    mpz_tdiv_q(cut, mpq_numref(exact), mpq_denref(exact));
+    int twos;
+    mpz_t cut, tens;
+    mpz_init_set_d(cut, ldexp(frexp(real, &twos), DBL_MANT_DIG));
+    twos -= DBL_MANT_DIG;
+    mpz_init(tens);
+    mpz_ui_pow_ui(tens, 10, (unsigned long)abs(digits));
+    mpz_mul_2exp(cut, cut, (mp_bitcnt_t)(twos > 0 ? twos : 0));
+    (digits >= 0 ? mpz_mul : mpz_tdiv_q)(cut, cut, tens);
+    mpz_tdiv_q_2exp(cut, cut, (mp_bitcnt_t)(twos < 0 ? -twos : 0));
     char text[2 * MAX_DIGITS];
-    gmp_snprintf(text, sizeof text, "%Zde%d", cut, -digits);
+    size_t length = strlen(mpz_get_str(text, 10, cut));
+    (void)snprintf(text + length, sizeof text - length, "e%d", -digits);
     mpz_clear(cut);
-    mpq_clear(exact);
+    mpz_clear(tens);
     return value_parse(NULL, type, text_of(text));
 }
 

@@ -1,7 +1,8 @@
 #include "engine/functions/xml/xml_library.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
+
+#include "common/system/system.h"
 
 // The file that goes with the headers.
 #if LIBXML_VERSION >= 21400
@@ -15,11 +16,9 @@ static XmlLibrary library;
 static bool is_loaded;
 
 static void load(void) {
-    void *handle = dlopen(LIBRARY_FILE, RTLD_LAZY);
-    if (!handle)
-        return;
     is_loaded = true;
-#define FIND(name) is_loaded &= (library.name = (__typeof__(name) *)dlsym(handle, #name)) != NULL;
+#define FIND(name) \
+    is_loaded &= (library.name = (__typeof__(name) *)system_library_function(LIBRARY_FILE, #name)) != NULL;
     XML_FUNCTIONS(FIND)
 #undef FIND
     if (is_loaded)

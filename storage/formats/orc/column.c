@@ -33,7 +33,7 @@ size_t orc_column_lengths(const OrcColumn *self, OrcRuns *runs, size_t count, in
             fail_damaged(self->stripe->footer->path, "%s has a length that is negative or too large",
                          self->reading->node->name);
     }
-    return sum;
+    return size_clamp(sum);
 }
 
 static Vector read_values(ColumnReader *reader, Arena *arena, size_t count, const Selection *selection) {

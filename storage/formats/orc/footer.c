@@ -29,7 +29,7 @@ static FileRange take_from_end(const char *path, FileRange *rest, uint64_t size)
     if (size > rest->end - rest->start)
         fail_cut_short(path);
     rest->end -= size;
-    return (FileRange){rest->end, rest->end + size};
+    return (FileRange){rest->end, rest->end + (size_t)size};
 }
 
 // The last byte is its size. It ends in the mark too, but for that of Hive 0.11, which has only a few small numbers.
@@ -53,7 +53,7 @@ static Compression compression_of(const char *path, const Message *script) {
     if (codec >= COUNT_OF(codecs))
         fail(ERROR_UNSUPPORTED, "%s is compressed in a way that skep does not know", path);
     codec_require(codecs[codec], path);
-    return (Compression){codecs[codec], size ? size_min(size, LARGEST_CHUNK_SIZE) : DEFAULT_CHUNK_SIZE};
+    return (Compression){codecs[codec], size ? size_min(size_clamp(size), LARGEST_CHUNK_SIZE) : DEFAULT_CHUNK_SIZE};
 }
 
 static void read_version(Arena *arena, OrcFooter *footer, const Message *script) {
@@ -71,7 +71,7 @@ static FileRange take_extent(const char *path, FileRange *rest, uint64_t size) {
     if (size > rest->end - rest->start)
         fail_damaged(path, "a stripe or a stream runs past its end");
     rest->start += size;
-    return (FileRange){rest->start - size, rest->start};
+    return (FileRange){rest->start - (size_t)size, rest->start};
 }
 
 // A query may take the counts alone, so they are checked against each other.
@@ -80,7 +80,8 @@ static void read_stripes(Arena *arena, OrcFooter *footer, const Message *file, F
     EncodedList stripes = message_texts(arena, file, FILE_STRIPES);
     LIST_EACH (encoded, stripes) {
         Message stripe = message_parse(path, *encoded);
-        StripePlace place = {.number = footer->stripe_count++, .row_count = stripe.numbers[STRIPE_ROW_COUNT]};
+        StripePlace place = {.number = footer->stripe_count++,
+                             .row_count = size_clamp(stripe.numbers[STRIPE_ROW_COUNT])};
         take_extent(path, &rest, stripe.numbers[STRIPE_OFFSET] - rest.start); // padding
         place.streams.start = take_extent(path, &rest, stripe.numbers[STRIPE_INDEX_SIZE]).start;
         place.streams.end = take_extent(path, &rest, stripe.numbers[STRIPE_DATA_SIZE]).end;
@@ -131,7 +132,7 @@ static void read_encodings(const Stripe *stripe, EncodedList encodings) {
             fail_damaged(footer->path, "a column has an unknown encoding");
         stripe->columns[i].has_dictionary = kind == DICTIONARY || kind == DICTIONARY_V2;
         stripe->columns[i].has_version_2_runs = kind >= DIRECT_V2;
-        stripe->columns[i].dictionary_size = encoding.numbers[ENCODING_DICTIONARY_SIZE];
+        stripe->columns[i].dictionary_size = size_clamp(encoding.numbers[ENCODING_DICTIONARY_SIZE]);
     }
 }
 

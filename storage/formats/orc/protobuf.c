@@ -1,4 +1,5 @@
 #include "storage/formats/orc/protobuf.h"
+#include "common/min_max.h"
 
 enum { WIRE_VARINT, WIRE_FIXED64, WIRE_BYTES, WIRE_FIXED32 = 5, WIRE_TYPE_BITS = 3 };
 
@@ -14,7 +15,7 @@ static WireField take_field(Bytes *bytes) {
     case WIRE_VARINT: taken.number = bytes_take_varint(bytes); break;
     case WIRE_FIXED64: taken.number = load_le64(bytes_take(bytes, sizeof(uint64_t)).data); break;
     case WIRE_FIXED32: taken.number = load_le32(bytes_take(bytes, sizeof(uint32_t)).data); break;
-    case WIRE_BYTES: taken.text = bytes_take(bytes, bytes_take_varint(bytes)); break;
+    case WIRE_BYTES: taken.text = bytes_take(bytes, size_clamp(bytes_take_varint(bytes))); break;
     default: taken.field = 0;
     }
     if (taken.field == 0)

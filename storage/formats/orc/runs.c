@@ -204,5 +204,6 @@ void runs_seek(OrcRuns *runs, const uint64_t *position) {
     position += orc_stream_position_count(&runs->stream);
     runs->next = runs->count = 0;
     if (runs->encoding != RUNS_NONE)
-        runs_skip(runs, runs->encoding == RUNS_OF_BITS ? position[0] * CHAR_BIT + position[1] : position[0]);
+        runs_skip(runs,
+                  size_clamp(runs->encoding == RUNS_OF_BITS ? position[0] * CHAR_BIT + position[1] : position[0]));
 }

@@ -26,7 +26,7 @@ static void add_chunk(OrcStream *stream) {
     uint64_t header = load_le32(packed->data) % (1U << CHUNK_HEADER_SIZE * CHAR_BIT);
     bool is_as_it_was = header & 1;
     packed->length = 0;
-    read_stored(stream, header >> 1, is_as_it_was ? &stream->unpacked : packed);
+    read_stored(stream, (size_t)(header >> 1), is_as_it_was ? &stream->unpacked : packed);
     if (!is_as_it_was && !codec_decompress(stream->compression.codec, stream->bytes.path, buffer_text(packed),
                                            stream->compression.chunk_size, &stream->unpacked))
         fail_damaged(stream->bytes.path, "a chunk of %s does not unpack", codec_name(stream->compression.codec));
@@ -58,10 +58,10 @@ void orc_stream_skip(OrcStream *stream, size_t size) {
 void orc_stream_seek(OrcStream *stream, const uint64_t *position) {
     if (position[0] > stream->extent.end - stream->extent.start)
         fail_damaged(stream->bytes.path, "its index points past the end of a stream");
-    stream->next = stream->extent.start + position[0];
+    stream->next = stream->extent.start + (size_t)position[0];
     stream->bytes.rest.length = 0;
     if (stream->compression.codec != CODEC_NONE)
-        orc_stream_skip(stream, position[1]);
+        orc_stream_skip(stream, size_clamp(position[1]));
 }
 
 Text orc_stream_read_whole(Arena *arena, const OpenFile *file, Compression compression, FileRange extent) {

@@ -24,7 +24,7 @@ static _Noreturn void fail_malformed(const Bytes *bytes) {
 AlpVectors alp_open(Arena *arena, Bytes bytes, size_t width) {
     if (take_little_endian(&bytes, 2) != 0)
         fail(ERROR_UNSUPPORTED, "%s uses a variant of the encoding ALP that skep does not know", bytes.path);
-    size_t log_size = bytes_take_byte(&bytes), count = take_little_endian(&bytes, sizeof(uint32_t));
+    size_t log_size = bytes_take_byte(&bytes), count = (size_t)take_little_endian(&bytes, sizeof(uint32_t));
     if (log_size < LEAST_LOG_SIZE || log_size > MOST_LOG_SIZE)
         fail_malformed(&bytes);
     size_t size = (size_t)1 << log_size;
@@ -53,7 +53,7 @@ static void read_vector(AlpVectors *vectors) {
     Bytes *bytes = &vectors->bytes;
     size_t width = vectors->width, count = size_min(vectors->unstarted, vectors->vector_size);
     size_t exponent = bytes_take_byte(bytes), factor = bytes_take_byte(bytes);
-    size_t exception_count = take_little_endian(bytes, sizeof(uint16_t));
+    size_t exception_count = (size_t)take_little_endian(bytes, sizeof(uint16_t));
     uint64_t least = take_little_endian(bytes, width);
     size_t bits = bytes_take_byte(bytes);
     if (count == 0 || exponent > (width == sizeof(float) ? MOST_FLOAT_EXPONENT : MOST_EXPONENT) || factor > exponent ||
@@ -65,7 +65,7 @@ static void read_vector(AlpVectors *vectors) {
     for (size_t i = 0; i < count; i++)
         add_value(vectors, least + load_packed(packed, i * bits, bits), exponent, factor);
     for (Bytes places = {bytes_take(bytes, exception_count * sizeof(uint16_t)), bytes->path}; places.rest.length;) {
-        size_t place = take_little_endian(&places, sizeof(uint16_t));
+        size_t place = (size_t)take_little_endian(&places, sizeof(uint16_t));
         if (place >= count)
             fail_malformed(bytes);
         memcpy(vectors->plain.data + place * width, bytes_take(bytes, width).data, width);

@@ -7,8 +7,8 @@
 enum { WIDEST = 64 };
 
 DeltaRuns delta_open(Bytes bytes) {
-    size_t block_size = bytes_take_varint(&bytes), miniblock_count = bytes_take_varint(&bytes);
-    size_t count = bytes_take_varint(&bytes);
+    size_t block_size = size_clamp(bytes_take_varint(&bytes)), miniblock_count = size_clamp(bytes_take_varint(&bytes));
+    size_t count = size_clamp(bytes_take_varint(&bytes));
     uint64_t first = (uint64_t)zigzag_decode(bytes_take_varint(&bytes));
     if (miniblock_count == 0 || block_size < miniblock_count || block_size > INT32_MAX ||
         block_size % (miniblock_count * CHAR_BIT) != 0)

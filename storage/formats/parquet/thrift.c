@@ -1,4 +1,5 @@
 #include "storage/formats/parquet/thrift.h"
+#include "common/min_max.h"
 
 enum WireType {
     WIRE_STOP,
@@ -24,7 +25,7 @@ static bool scan_value(Text *rest, unsigned type, int depth, ThriftValue *out);
 static bool pass_over(Text *rest, uint64_t size) {
     if (size > rest->length)
         return false;
-    *rest = text_from(*rest, size);
+    *rest = text_from(*rest, (size_t)size);
     return true;
 }
 
@@ -111,7 +112,7 @@ static bool scan_value(Text *rest, unsigned type, int depth, ThriftValue *out) {
     case WIRE_UUID: return pass_over(rest, UUID_SIZE);
     case WIRE_BINARY:
         is_whole = varint_scan(rest, &number);
-        out->bytes = (Text){rest->data, number};
+        out->bytes = (Text){rest->data, size_clamp(number)};
         return is_whole && pass_over(rest, number);
     case WIRE_LIST:
     case WIRE_SET:

@@ -9,7 +9,7 @@ static size_t line_count(const Table *table, const char *key) {
     if (value && (!number_parse_integer(text_of(value), &count) || count > INT32_MAX))
         fail(ERROR_INVALID, "%s of %s is '%s', which is not a number of lines" HINT "correct it with ALTER TABLE", key,
              table->name, value);
-    return count > 0 ? (size_t)count : 0;
+    return count > 0 ? size_clamp((uint64_t)count) : 0;
 }
 
 TextOptions *text_options_new(Arena *arena, const Table *table, LineReader *read_line, LineWriter *write_line) {
