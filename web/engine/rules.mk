@@ -38,8 +38,9 @@ $(BUILD)/web/engine-licences.txt: LICENSE $(WASM)/libraries/libraries.a
 	@mkdir -p $(@D)
 	cat LICENSE $(WASM)/libraries/licences.txt > $@
 
+# Not slim, which the zic of glibc 2.36 gets wrong for a few zones.
 $(WASM)/zoneinfo: /usr/share/zoneinfo/tzdata.zi
-	rm -rf $@ && PATH="$$PATH:/usr/sbin" zic -b slim -d $@ $<
+	rm -rf $@ && PATH="$$PATH:/usr/sbin" zic -b fat -d $@ $<
 
 # The native build has generated the files that these include.
 $(WASM)/%.o: %.c | $(WASM)/libraries/libraries.a $(BUILD)/skep
@@ -49,6 +50,8 @@ $(WASM)/%.o: %.c | $(WASM)/libraries/libraries.a $(BUILD)/skep
 $(WASM)/%.o: $(BUILD)/%.c | $(WASM)/libraries/libraries.a $(BUILD)/skep
 	@mkdir -p $(@D)
 	$(WASM_COMPILE) -c -o $@ $<
+
+$(WASM)/storage/formats/charset.o: private LANGUAGE += $(foreach name,iconv iconv_open iconv_close,-D$(name)=web_$(name))
 
 $(WASM)/libskep.a: $(WASM_OBJECTS)
 	@rm -f $@
