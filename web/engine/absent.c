@@ -36,6 +36,7 @@ Text wrapper_shell_output(WrapperShell *shell) {
     refuse("a shell script");
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the headers have reserved names
 int posix_spawnp(pid_t *process, const char *file, const posix_spawn_file_actions_t *actions,
                  const posix_spawnattr_t *attributes, char *const arguments[], char *const environment[]) {
     return posix_spawn(process, file, actions, attributes, arguments, environment); // which refuses
@@ -52,3 +53,4 @@ int pthread_getcpuclockid(pthread_t thread, clockid_t *clock) {
     *clock = CLOCK_MONOTONIC;
     return 0;
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -7,13 +7,12 @@
 
 #include "common/text.h"
 
-#define NO_CONVERTER ((iconv_t)-1)
 #define FAILED ((size_t)-1)
 
 enum { CODE_COUNT = 1 << 16, BYTE_COUNT = 1 << 8 };
 
 typedef struct Converter {
-    iconv_t own; // NO_CONVERTER if it cannot write the encoding
+    iconv_t own; // NULL if it cannot write the encoding
     bool is_encoder;
     uint16_t codes[]; // then the one or two bytes of each character, or 0
 } Converter;
@@ -42,17 +41,21 @@ static void invert(iconv_t decoder, uint16_t *codes) {
     }
 }
 
+static iconv_t open_or_null(const char *to, const char *from) {
+    iconv_t converter = iconv_open(to, from);
+    return (intptr_t)converter == -1 ? NULL : converter;
+}
+
 iconv_t web_iconv_open(const char *to, const char *from) {
     bool is_encoder = string_equal(from, "UTF-8");
-    iconv_t own = iconv_open(to, from);
-    iconv_t decoder = own == NO_CONVERTER && is_encoder ? iconv_open("WCHAR_T", to) : NO_CONVERTER;
-    if (own == NO_CONVERTER && decoder == NO_CONVERTER)
-        return NO_CONVERTER;
-    Converter *converter = calloc(1, sizeof *converter + (own == NO_CONVERTER ? CODE_COUNT * sizeof(uint16_t) : 0));
+    iconv_t own = open_or_null(to, from), decoder = !own && is_encoder ? open_or_null("WCHAR_T", to) : NULL;
+    if (!own && !decoder)
+        return iconv_open(to, from); // for its failure
+    Converter *converter = calloc(1, sizeof *converter + (own ? 0 : CODE_COUNT * sizeof(uint16_t)));
     if (!converter)
         abort();
     *converter = (Converter){own, is_encoder};
-    if (decoder != NO_CONVERTER) {
+    if (decoder) {
         invert(decoder, converter->codes);
         iconv_close(decoder);
     }
@@ -62,12 +65,12 @@ iconv_t web_iconv_open(const char *to, const char *from) {
 int web_iconv_close(iconv_t converter) {
     iconv_t own = ((Converter *)converter)->own;
     free(converter);
-    return own == NO_CONVERTER ? 0 : iconv_close(own);
+    return own ? iconv_close(own) : 0;
 }
 
 // The bytes that it takes, or 0 if the encoding lacks it.
 static size_t encode(const Converter *converter, Text text, int32_t character, char *bytes, size_t room) {
-    if (converter->own == NO_CONVERTER) {
+    if (!converter->own) {
         bool has_code = character == 0 || (character < CODE_COUNT && converter->codes[character]);
         return has_code ? spell(converter->codes[character], bytes) : 0;
     }
