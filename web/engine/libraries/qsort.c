@@ -27,6 +27,7 @@ static void merge_sort(const MergeSort *sort, char *items, size_t count) {
     }
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the headers have reserved names
 void qsort_r(void *items, size_t count, size_t size, int (*compare)(const void *, const void *, void *),
              void *context) {
     MergeSort sort = {size, compare, context, malloc((count / 2 + 1) * size)};
@@ -43,3 +44,4 @@ static int compare_plainly(const void *a, const void *b, void *compare) {
 void qsort(void *items, size_t count, size_t size, Comparison *compare) {
     qsort_r(items, count, size, compare_plainly, (void *)&compare);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
