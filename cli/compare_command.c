@@ -127,6 +127,7 @@ static ComparisonRequest make_request(const Setup *setup, const CompareFlags *fl
                                .tables = flags->tables,
                                .order_count = flags->searches ? ORDERS_IN_A_SEARCH : ORDERS_OF_GIVEN_DATA,
                                .seed = options_parse_seed(flags->seed),
+                               .is_like_for_like = flags->is_like_for_like,
                                .versions = setup->versions};
 }
 

@@ -66,8 +66,26 @@ static Stream *open_node(Run *run, Arena *arena, const Plan *plan, PlanProfile *
     return profile ? profile_stream(arena, stream, profile, started) : stream;
 }
 
+// Whether the rows owe their order to an ORDER BY that has no LIMIT.
+static bool comes_sorted(const Plan *plan) {
+    while (plan->kind == PLAN_NAMED || plan->kind == PLAN_PROJECT || plan->kind == PLAN_FILTER ||
+           plan->kind == PLAN_GENERATE)
+        plan = plan->inputs.items[0];
+    return plan->kind == PLAN_SORT && plan->sort.is_total;
+}
+
+// A sort below a window or an aggregation is a subquery's.
+static bool reads_a_dropped_sort(const Run *run, const Plan *plan) {
+    return (plan->kind == PLAN_WINDOW || plan->kind == PLAN_AGGREGATE) && comes_sorted(plan->inputs.items[0]) &&
+           environment_behaves(run->environment, BEHAVIOUR_INNER_SORTS_ARE_DROPPED);
+}
+
 Stream *stream_open_input(Run *run, Arena *arena, const Plan *plan, size_t input) {
-    return open_node(run, arena, plan->inputs.items[input], run->profile ? &run->profile->inputs[input] : NULL);
+    const Plan *source = plan->inputs.items[input];
+    Stream *stream = open_node(run, arena, source, run->profile ? &run->profile->inputs[input] : NULL);
+    if (run->environment->options.reorder && reads_a_dropped_sort(run, plan))
+        stream = reorder(run, arena_new(arena, "the rows to reorder"), source, stream);
+    return stream;
 }
 
 static void *prepare_delivery(void *context, Worker *worker, const Batch *batch, Arena *arena, bool must_copy) {

@@ -40,8 +40,8 @@ typedef struct EngineOptions {
     // May be NULL. Called on the statement's thread as a scan advances.
     void (*progress)(void *context, size_t bytes_done, size_t bytes_total);
     void *progress_context;
-    // May be NULL. Permutes the row numbers of each node whose order SQL leaves open: a join, an aggregation, a window
-    // or a set operation. Called on the statement's thread.
+    // May be NULL. Permutes the row numbers of each node whose order SQL leaves open: a join, an aggregation, a window,
+    // a set operation, or a subquery whose sort Hive drops. Called on the statement's thread.
     void (*reorder)(void *context, const struct Plan *node, uint32_t *rows, size_t count);
     void *reorder_context;
 } EngineOptions;

@@ -353,6 +353,8 @@ class ShuffleTest(CompareTest):
             "select id from t order by n limit 1",
             "select id, row_number() over (order by n) from t",
             "select collect_list(id) from t",
+            "select collect_list(id) from (select id from t order by id) x",
+            "select id, row_number() over (order by n) from (select * from t order by id) x",
             "insert into log select ds, id from t limit 1",
             "insert into log select ds, id from t limit 1; select 1",
             "select id from t limit 1; select 1",
@@ -375,6 +377,8 @@ class ShuffleTest(CompareTest):
             "select a.id, b.id from t a join t b on a.n = b.n order by 1, 2 limit 3",
             "select id, (select max(n) from t) from t where n in (select n from t) order by id limit 2",
             "select collect_list(n) from (select distinct n from t sort by n) x",
+            "select collect_list(id) from (select id from t order by id limit 9) x",
+            "set hive.remove.orderby.in.subquery=false; select collect_list(id) from (select id from t order by id) x",
             "select id, sum(n) over (order by id), lag(n) over (order by id desc) from t",
             "merge into t using (select max(id) m from t) s on id = m when matched then update set n = 0",
         ):
@@ -460,6 +464,17 @@ class LikeForLikeTest(CompareTest):
             with self.subTest(message):
                 self.compare(first, other, flags=flags, status=0)
                 self.assertIn(message, self.compare(first, other, flags=[*flags, "--like-for-like"], status=2))
+
+    def test_history_is_not_passed_over_for_a_job_that_spoils_it(self):
+        keeps = "insert overwrite table log select * from log union all select '${ds}', id from t"
+        spoils = keeps.replace("select * from log", "select ds, 0 from log")
+        flags = ["--search", "--tries", "300", "--each", "ds=2021-06-10"]
+        self.compare(keeps, spoils, flags=[*flags, "--like-for-like"], status=1)
+
+    def test_a_job_that_ignores_its_history_does_not_correct_it(self):
+        keeps = "insert overwrite table log select * from log union all select '${ds}', count(*) from t"
+        ignores = keeps.replace("select * from log union all", "")
+        self.compare(keeps, ignores, flags=["--search", "--tries", "300", "--each", "ds=2021-06-10"], status=1)
 
     def test_either_may_have_work_tables(self):
         staged = f"create table own as {self.QUERY}; select * from own"

@@ -51,6 +51,7 @@ typedef struct ComparisonRequest {
     StringList tables;  // that alone are compared, as the user named them; none for everything
     size_t order_count; // for COMPARE_SHUFFLE: how many to try besides the given one
     uint64_t seed;
+    bool is_like_for_like; // the first variant is a reference, to which the others must keep
     bool is_rows_only;     // of queries and tables: all that a cluster's run is asked for
     HiveVersions versions; // for COMPARE_VERSIONS, whose options name none, so as to accept what any of them does
 } ComparisonRequest;

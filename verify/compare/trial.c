@@ -97,6 +97,13 @@ static void settle(void *context) {
     }
 }
 
+// A job that does not read the table loses its rows rather than corrects them. Beside a reference, no other job has a
+// say.
+static bool vouches_for_history(const Comparison *comparison, const Variant *variant, TableId table) {
+    return usage_of(&variant->usage, table).is_read &&
+           (variant == comparison->variants.items || !comparison->request.is_like_for_like);
+}
+
 // A job that works its old rows out again, as a running total may, would never have left rows that it goes on to
 // correct when it has nothing new to read.
 static bool has_impossible_history(Arena *arena, const Replica *replica, StatementCache *cache, Dataset dataset,
@@ -109,6 +116,8 @@ static bool has_impossible_history(Arena *arena, const Replica *replica, Stateme
         if (!replica->tables.items[i].starts_runs || history.tables[i]->rows.count == 0)
             continue;
         LIST_EACH (variant, replica->comparison->variants) {
+            if (!vouches_for_history(replica->comparison, variant, replica->tables.items[i].id))
+                continue;
             Settling settling = {arena,
                                  dataset_load(arena, replica, cache, history, ORDER_GIVEN),
                                  variant->script,
