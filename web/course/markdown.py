@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FENCE = re.compile(r"( *)(`{3,}(?!.*`)|~{3,})\s*(\S*)")
-HEADING = re.compile(r" {0,3}(#{1,6})(?!#)\s*(.*?)(?:\s+#+)?\s*$")
+# The space after ## is often forgotten; but #1 is no heading.
+HEADING = re.compile(r" {0,3}(#{2,6}|#(?!\S))(?!#)\s*(.*?)(?:\s+#+)?\s*$")
 UNDERLINE = re.compile(r" {0,3}(=+|-+)\s*$")
 
 

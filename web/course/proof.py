@@ -15,7 +15,7 @@ from markdown import LessonError
 Json = dict[str, Any]
 
 SAME, DIFFERENT, TROUBLE, INCONCLUSIVE = range(4)
-ERROR = re.compile(r"^(?:(\S+\.sql):(\d+):\d+: |skep: )?error: (.*)", re.M | re.S)
+ERROR = re.compile(r"^(?:(\S+):(\d+):\d+: |skep: )?error: (.*)", re.M | re.S)
 CAUSES = {
     "reference": "it differs from the answer",
     "rerun": "a second run changes its table",
@@ -57,6 +57,9 @@ class Marker:
             return Refusal("error", answer.line, f"skep ended with status {done.returncode}\n{done.stderr}".rstrip())
         file, line, message = found.groups()
         start = {SETUP: self.lesson.setup, REFERENCE: self.lesson.answer}.get(file, answer).line
+        for name, setting in self.lesson.settings.items():
+            if file == f"<--{name}>" or not file and f"--{name}" in message.split("\n")[0]:
+                start, line = setting.line, 1
         return Refusal("error", start + int(line or 1) - 1, message.rstrip())
 
     def refusal(self, answer: Sql) -> Refusal | None:

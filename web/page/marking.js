@@ -30,7 +30,10 @@ function csvOf(runs) {
   return lines.map((cells) => cells.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(",") + "\n").join("");
 }
 
-/** @param {string[]} args @param {string} setup @param {LessonRun[]} runs @param {string} sql @returns {LessonRequest} */
+/**
+ * @param {string[]} args @param {string} setup @param {LessonRun[]} runs @param {string} sql
+ * @returns {LessonRequest}
+ */
 function traceRequest(args, setup, runs, sql) {
   const files = { [SETUP]: setup, [ANSWER]: sql, ...(args.includes(RUNS) && { [RUNS]: csvOf(runs) }) };
   return { args: [...args, "--html", TRACE], files, keep: [TRACE] };
@@ -111,7 +114,8 @@ function occasion(run) {
 function explain({ kind }, { sides, differences }) {
   const error = sides.find((side) => side.error)?.error;
   if (error) {
-    const who = error.file === REFERENCE ? "the lesson's own answer" : kind === "rerun" ? "a second run" : "your answer";
+    const yours = kind === "rerun" ? "a second run" : "your answer";
+    const who = error.file === REFERENCE ? "the lesson's own answer" : yours;
     const place = error.file === ANSWER ? { line: error.line, column: error.column } : undefined;
     const message = `${occasion(error.run)}${who} fails: ${error.message}.`;
     return { problem: "fails", message, expected: resultsOf(sides[0]).at(-1), place };
@@ -128,7 +132,10 @@ function explain({ kind }, { sides, differences }) {
   return { problem, message, expected, actual };
 }
 
-/** @param {Lesson} lesson @param {string} sql @param {LessonCheck} check @param {CompareReport} report @returns {WrongVerdict} */
+/**
+ * @param {Lesson} lesson @param {string} sql @param {LessonCheck} check @param {CompareReport} report
+ * @returns {WrongVerdict}
+ */
 function wrongVerdict(lesson, sql, check, report) {
   const { counterexample, sql: setup } = report.search;
   return {
@@ -154,7 +161,7 @@ export async function mark(engine, lesson, sql) {
     if (status === DIFFERENT) return wrongVerdict(lesson, sql, check, report);
     databases ||= report.search.databases;
   }
-  return { kind: "right", message: `It gives the expected rows on all of ${counted(databases, "set")} of made-up tables.` };
+  return { kind: "right", message: `It gives the expected rows on ${counted(databases, "made-up database")}.` };
 }
 
 /**
