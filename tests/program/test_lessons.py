@@ -10,7 +10,7 @@ from harness import ROOT, SKEP, TIMEOUT, SkepTest
 
 sys.path.insert(0, str(ROOT / "web/course"))
 
-from build import lesson_files  # noqa: E402
+from course import lesson_files  # noqa: E402
 from lesson import Setting, Sql, read_lesson  # noqa: E402
 from markdown import LessonError  # noqa: E402
 from proof import Marker, example_of  # noqa: E402

@@ -28,6 +28,7 @@ class Refusal:
     kind: str  # of the check that found a difference; or "without", "error" or "inconclusive"
     line: int  # of the lesson's file
     cause: str
+    args: list[str] | None = None  # that found the difference
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,7 @@ class Marker:
         for check in commands_of(self.lesson)["checks"]:
             done = self.run(check["args"], answer.text)
             if done.returncode == DIFFERENT:
-                report = self.run([*check["args"], "--format", "text"], answer.text).stdout
-                return Refusal(check["kind"], answer.line, f"{CAUSES[check['kind']]}\n{report.rstrip()}")
+                return Refusal(check["kind"], answer.line, CAUSES[check["kind"]], check["args"])
             if done.returncode == INCONCLUSIVE:
                 return Refusal("inconclusive", answer.line, "it gives no rows on any tables")
             if done.returncode != SAME:
@@ -120,7 +120,9 @@ def prove(marker: Marker) -> None:
     lesson = marker.lesson
     for answer in lesson.answer, *lesson.also_right:
         if refusal := marker.refusal(answer):
-            raise LessonError(lesson.path, refusal.line, f"this right answer is refused: {refusal.cause}")
+            shown = marker.run([*refusal.args, "--format", "text"], answer.text).stdout if refusal.args else ""
+            cause = f"this right answer is refused: {refusal.cause}\n{shown}"
+            raise LessonError(lesson.path, refusal.line, cause.rstrip())
     if lesson.starter and not marker.refusal(lesson.starter):
         raise LessonError(lesson.path, lesson.starter.line, "the starter is marked right as it stands")
     for answer in lesson.wrong:

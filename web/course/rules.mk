@@ -14,4 +14,4 @@ $(BUILD)/lessons.sums: look-at-lessons
 	@{ printf '%s\n' "$$LESSONS"; cksum -- "$$LESSONS"/*; } >$@.new 2>&1; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 $(BUILD)/web/lessons.json: $(BUILD)/lessons.sums $(BUILD)/skep $(wildcard web/course/*.py)
-	$(call progress,Proving,the lessons)python3 -B web/course/build.py --skep $(BUILD)/skep -- "$$LESSONS" $@
+	$(call progress,Proving,the lessons)python3 -B web/course/course.py --skep $(BUILD)/skep -- "$$LESSONS" $@

@@ -1,4 +1,4 @@
-// lessons.json, as web/course/build.py writes it, and what marking.js makes of an answer.
+// lessons.json, as web/course/course.py writes it, and what marking.js makes of an answer.
 
 interface Course {
   title: string;
