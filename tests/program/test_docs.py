@@ -13,7 +13,18 @@ from harness import ROOT, SKEP, TIMEOUT, SkepTest
 BLOCK = re.compile(r"^```console\n(.*?)^```", re.M | re.S)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 TIME = re.compile(r"\d+\.\d+ m?s\b")
-LINK = re.compile(r"\]\((?!https?:)([^)#\s]+)")
+LINK = re.compile(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)")
+FENCED = re.compile(r"^(```+).*?^\1$", re.M | re.S)
+
+
+def links_of(page):
+    return LINK.findall(re.sub(r"`[^`\n]*`", "", FENCED.sub("", page.read_text())))
+
+
+def anchors_of(page):
+    """As GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text()), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def pattern_of(shown):
@@ -57,5 +68,11 @@ class DocsTest(SkepTest):
 
     def test_links(self):
         for page in [*ROOT.glob("*.md"), *ROOT.glob("*/*.md")]:
-            for target in LINK.findall(re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S)):
-                self.assertTrue((page.parent / target).exists(), f"{page.name} links to {target}")
+            for path, anchor in links_of(page):
+                target = page.parent / path if path else page
+                with self.subTest(f"{page.name} links to {path}#{anchor}"):
+                    self.assertTrue(target.exists() and (not anchor or anchor in anchors_of(target)))
+
+    def test_the_index_has_every_page(self):
+        listed = {path for path, _ in links_of(ROOT / "docs/README.md")}
+        self.assertEqual({page.name for page in ROOT.glob("docs/*.md")} - listed, {"README.md"})
