@@ -2,7 +2,6 @@
 
 #include "engine/bind/expr/epochs.h"
 #include "engine/bind/expr/expr.h"
-#include "engine/bind/expr/fitted_type.h"
 #include "engine/bind/fetched.h"
 #include "engine/bind/query.h"
 #include "engine/bind/strict.h"
@@ -56,8 +55,9 @@ static void bind_queries(Binder *binder, BoundStatement *bound, const AstStateme
     case AST_STATEMENT_EXPLAIN: bind_queries(binder, bound, ast->explain.statement); break;
     case AST_STATEMENT_CREATE_TABLE:
         bound->depends_on_existence = ast->create_table.query && ast->create_table.if_not_exists;
+        binder->makes_columns = true;
         if (ast->create_table.query && !is_already_created(binder->environment, &ast->create_table))
-            bound->query = fitted_query(binder, bind_query(binder, ast->create_table.query));
+            bound->query = bind_query(binder, ast->create_table.query);
         break;
     case AST_STATEMENT_CREATE_VIEW: bind_view_query(binder, bound, ast->create_view.query); break;
     case AST_STATEMENT_LOAD:

@@ -65,6 +65,7 @@ typedef struct Binder {
     const Source *scanned_source;   // the last whose names were looked at, and what was found
     bool names_virtual_columns;
     bool reads_clock;
+    bool makes_columns;        // in the query of CREATE TABLE AS
     LIST(EpochUse) epoch_uses; // those that no other has undone
 } Binder;
 

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "engine/bind/expr/call.h"
+#include "engine/bind/expr/fitted_type.h"
 #include "engine/bind/expr/literal.h"
 #include "engine/bind/expr/typed.h"
 #include "lexer/lexeme.h"
@@ -131,8 +132,10 @@ static const Expr *bind_outer_aggregate(const ExprContext *context, const AstExp
 const Expr *bind_aggregate_call(const ExprContext *context, const AstExpr *ast, const Function *function) {
     if (context->grouping) {
         ExprContext rows = context_in(context->grouping->rows, "another aggregate");
-        return grouping_aggregate(context->grouping, ast->span, function,
-                                  call_aggregate_arguments(&rows, ast, function), ast->call.is_distinct);
+        ExprList arguments = call_aggregate_arguments(&rows, ast, function);
+        const Expr *average = fitted_average(context->grouping, ast->span, function, arguments, ast->call.is_distinct);
+        return average ? average
+                       : grouping_aggregate(context->grouping, ast->span, function, arguments, ast->call.is_distinct);
     }
     const Expr *outer = bind_outer_aggregate(context, ast, function);
     if (!outer)

@@ -211,16 +211,16 @@ static Value map_values(Invocation *invocation, const Value *arguments) {
 }
 
 static const Function functions[] = {
-    {"array", .flags = FUNCTION_SEES_NULLS, .signature = "[any element...] -> array",
+    {"array", .flags = FUNCTION_SEES_NULLS | FUNCTION_HOLDS_ARGUMENTS, .signature = "[any element...] -> array",
      .help = "An array of the arguments, converted to their common type.", .example = "array(1, 'a')",
      .result = "[\"1\",\"a\"]", .bind = bind_array, .row = pack_arguments},
-    {"map", .flags = FUNCTION_SEES_NULLS, .signature = "[any key_or_value...] -> map",
+    {"map", .flags = FUNCTION_SEES_NULLS | FUNCTION_HOLDS_ARGUMENTS, .signature = "[any key_or_value...] -> map",
      .help = "A map of a key, its value, the next key and so on. The last value of a repeated key wins.",
      .example = "map('a', 1, 'b', 2)", .result = "{\"a\":1,\"b\":2}", .bind = bind_map, .row = make_map},
-    {"struct", .op = OPERATOR_STRUCT, .flags = FUNCTION_SEES_NULLS, .signature = "[any field...] -> struct",
-     .help = "A struct whose fields are named col1, col2 and so on.", .example = "struct(1, 'a')",
-     .result = "{\"col1\":1,\"col2\":\"a\"}", .bind = bind_struct, .row = pack_arguments},
-    {"named_struct", .op = OPERATOR_STRUCT, .flags = FUNCTION_SEES_NULLS,
+    {"struct", .op = OPERATOR_STRUCT, .flags = FUNCTION_SEES_NULLS | FUNCTION_HOLDS_ARGUMENTS,
+     .signature = "[any field...] -> struct", .help = "A struct whose fields are named col1, col2 and so on.",
+     .example = "struct(1, 'a')", .result = "{\"col1\":1,\"col2\":\"a\"}", .bind = bind_struct, .row = pack_arguments},
+    {"named_struct", .op = OPERATOR_STRUCT, .flags = FUNCTION_SEES_NULLS | FUNCTION_HOLDS_ARGUMENTS,
      .signature = "[any name_or_value...] -> struct",
      .help = "A struct of a constant name, its value, the next name and so on. Names become lower case.",
      .example = "named_struct('Id', 7)", .result = "{\"id\":7}", .bind = bind_named_struct, .row = make_named_struct},

@@ -6,6 +6,7 @@
 #include "values/coercion.h"
 #include "values/decimal.h"
 #include "values/number_text.h"
+#include "values/utf8.h"
 
 static const Type *meeting_type(Arena *arena, const Call *call, const Type *a, const Type *b) {
     const Type *common = type_is_nested(a) || type_is_nested(b)
@@ -48,11 +49,16 @@ static const Type *type_taken_from_column(const Call *call) {
     return column->kind == TYPE_FLOAT ? column : NULL;
 }
 
-static bool is_char_beside_string(const Call *call) {
+// NULL unless a CHAR column is compared with constant text, as a CHAR.
+static const Type *char_beside_string(Arena *arena, const Call *call) {
     const Type *column;
     const Argument *constant = constant_beside_column(call, &column);
-    return constant && column->kind == TYPE_CHAR && constant->given->kind == TYPE_STRING &&
-           constant->constant->text.length <= CHAR_MAX_LENGTH;
+    if (!constant || column->kind != TYPE_CHAR || constant->given->kind != TYPE_STRING)
+        return NULL;
+    size_t length = utf8_length(constant->constant->text);
+    if (length <= (size_t)column->length || call_behaves(call, BEHAVIOUR_CHAR_CUTS_CONSTANTS))
+        return column;
+    return length <= CHAR_MAX_LENGTH ? type_char(arena, CHAR_MAX_LENGTH) : NULL;
 }
 
 // False unless a DECIMAL column is compared with constant text that is read as a decimal.
@@ -72,15 +78,24 @@ static bool bind_decimal_beside_text(Arena *arena, Call *call) {
     return true;
 }
 
+static void require_nested_comparison(const Call *call, const Type *a, const Type *b) {
+    if (!type_is_nested(a) || !type_is_nested(b))
+        return;
+    behaviour_require(&call->environment->behaviours, BEHAVIOUR_NESTED_COMPARISONS, call->span);
+    if (!type_equal(a, b))
+        behaviour_require(&call->environment->behaviours, BEHAVIOUR_UNLIKE_NESTED_COMPARISONS, call->span);
+}
+
 static void bind_comparison(Arena *arena, Call *call) {
     if (bind_decimal_beside_text(arena, call))
         return;
     const Type *a = call->arguments[0].given, *b = call->arguments[1].given;
-    const Type *common = is_char_beside_string(call) ? type_char(arena, CHAR_MAX_LENGTH) : type_taken_from_column(call);
+    const Type *common = char_beside_string(arena, call);
+    if (!common)
+        common = type_taken_from_column(call);
     if (!common)
         common = meeting_type(arena, call, a, b);
-    if (type_is_nested(a) && type_is_nested(b))
-        behaviour_require(&call->environment->behaviours, BEHAVIOUR_NESTED_COMPARISONS, call->span);
+    require_nested_comparison(call, a, b);
     if (!needs_own_scales(a, b, common))
         call_convert_arguments(call, common);
 }
@@ -90,14 +105,17 @@ static Vector never(Invocation *invocation, const Vector *arguments, size_t coun
     return vector_constant(invocation->arena, &type_boolean, value_boolean(false));
 }
 
+static bool spells_number(Text text, const Type *column) {
+    double number;
+    return number_parse_double(text, &number) && (!type_is_integer(column) || text_trim(text).length == text.length);
+}
+
 // An integer or floating column never equals a constant that is no number: Hive says false there, not NULL.
 static void bind_equality(Arena *arena, Call *call) {
     const Type *column;
     const Argument *constant = constant_beside_column(call, &column);
-    double number;
     if (constant && constant->given->kind == TYPE_STRING && type_is_numeric(column) && column->kind != TYPE_DECIMAL &&
-        !number_parse_double(constant->constant->text, &number) &&
-        call_behaves(call, BEHAVIOUR_NUMBERS_DIFFER_FROM_WORDS)) {
+        !spells_number(constant->constant->text, column) && call_behaves(call, BEHAVIOUR_NUMBERS_DIFFER_FROM_WORDS)) {
         call->vector = never;
         call->flags |= FUNCTION_SEES_NULLS;
     } else {
@@ -153,6 +171,7 @@ static Vector between(Invocation *invocation, const Vector *arguments, size_t co
 static void bind_nullif(Arena *arena, Call *call) {
     const Type *a = call->arguments[0].given, *b = call->arguments[1].given;
     call_refuse_void(arena, call, 0);
+    require_nested_comparison(call, a, a);
     if (a->kind != b->kind && b->kind != TYPE_VOID && !(type_is_numeric(a) && type_is_numeric(b)) &&
         !(type_is_string(a) && type_is_string(b)) && !(type_has_date(a) && type_has_date(b)))
         signature_refuse_argument(arena, call, 1, string_format(arena, "of a type like %s", type_name(arena, a)));
@@ -241,13 +260,15 @@ static const Function functions[] = {
      .help = "Written value [NOT] BETWEEN low AND high. The same as value >= low AND value <= high, but always NULL if "
              "low is.",
      .example = "5 between 1 and 5", .result = "true", .bind = bind_against_first, .vector = between},
-    {"nullif", .flags = FUNCTION_SEES_NULLS | FUNCTION_PASSES_FIRST_NULL,
-     .signature = "primitive a, primitive b -> type of a", .help = "NULL if the two are equal, and otherwise a.",
-     .example = "nullif(0, 0)", .result = "NULL", .bind = bind_nullif, .vector = nullif},
-    {"greatest", .signature = EXTREME, .help = "The greatest argument, or NULL if any is NULL.",
-     .example = "greatest(3, 9, 4)", .result = "9", .bind = bind_extreme, .row = greatest},
-    {"least", .signature = EXTREME, .help = "The least argument, or NULL if any is NULL.", .example = "least(3, 9, 4)",
-     .result = "3", .bind = bind_extreme, .row = least},
+    {"nullif", .flags = FUNCTION_SEES_NULLS | FUNCTION_PASSES_FIRST_NULL, .signature = "any a, any b -> type of a",
+     .help = "NULL if the two are equal, and otherwise a.", .example = "nullif(0, 0)", .result = "NULL",
+     .bind = bind_nullif, .vector = nullif},
+    {"greatest", .flags = FUNCTION_PICKS_ARGUMENT, .signature = EXTREME,
+     .help = "The greatest argument, or NULL if any is NULL.", .example = "greatest(3, 9, 4)", .result = "9",
+     .bind = bind_extreme, .row = greatest},
+    {"least", .flags = FUNCTION_PICKS_ARGUMENT, .signature = EXTREME,
+     .help = "The least argument, or NULL if any is NULL.", .example = "least(3, 9, 4)", .result = "3",
+     .bind = bind_extreme, .row = least},
 };
 
 const FunctionFamily comparison_functions = {"Comparisons", functions, COUNT_OF(functions)};

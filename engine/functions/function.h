@@ -103,6 +103,7 @@ typedef enum Operator {
     OPERATOR_STRUCT,
     OPERATOR_COUNT,
     OPERATOR_MAX,
+    OPERATOR_AVERAGE,
     OPERATOR_AND,
     OPERATOR_OR,
     OPERATOR_IF,
@@ -144,6 +145,8 @@ typedef enum FunctionFlag {
     FUNCTION_KEEPS_ORDER = 16384,     // an aggregate that lists its values as they come
     FUNCTION_SUBTRACTS = 32768,       // some measure of its second argument from the same of its first
     FUNCTION_DROPS_SIGN = 65536,
+    FUNCTION_HOLDS_ARGUMENTS = 1 << 20, // its result is made of them, as an array is
+    FUNCTION_PICKS_ARGUMENT = 1 << 21,  // its result is one of them
 } FunctionFlag;
 
 // What a function takes out of its first argument, by the arguments that follow. A table function takes a part for each

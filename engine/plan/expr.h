@@ -38,9 +38,10 @@ struct Expr {
     const Type *type;
     Span span;
     ExprList arguments;
-    bool is_implicit;        // a cast that the binder added
-    const Expr *unfolded;    // what a constant was worked out from, if a value was lost in that; otherwise NULL
-    const Type *fitted_type; // a narrower one that holds all its values (bind/expr/fitted_type.h), or NULL
+    bool is_implicit;     // a cast that the binder added
+    bool is_fitted;       // one that it added for Calcite's sake (bind/expr/fitted_type.h)
+    bool has_suffix;      // a constant that was written as 1Y, 1S or 1L
+    const Expr *unfolded; // what a constant was worked out from, if a value was lost in that; otherwise NULL
     union {
         Value constant;
         const Column *column;

@@ -49,7 +49,7 @@ static _Noreturn void refuse_pattern(Text pattern, int error) {
     if (error == PCRE2_ERROR_LOOKBEHIND_NOT_FIXED_LENGTH)
         fail(ERROR_UNSUPPORTED,
              "the regular expression '%.*s' looks behind by a varying length" HINT
-             "write each length as an alternative: (?<=a|aa) for (?<=a{1,2})",
+             "write each length as an alternative: (?<=ac|bbc) for (?<=(?:a|bb)c)",
              TEXT_ARGS(pattern));
     regex_refuse(pattern, reason);
 }

@@ -9,9 +9,10 @@ typedef struct Regex Regex;
 typedef struct RegexMatcher RegexMatcher;
 
 typedef enum RegexFlag {
-    REGEX_WHOLE = 1,       // must match all of the subject, as in Java's `matches`
-    REGEX_IGNORE_CASE = 2, // of ASCII letters
-    REGEX_DOT_ALL = 4,     // a dot matches line ends too
+    REGEX_WHOLE = 1,         // must match all of the subject, as in Java's `matches`
+    REGEX_IGNORE_CASE = 2,   // of ASCII letters
+    REGEX_DOT_ALL = 4,       // a dot matches line ends too
+    REGEX_WIDE_NEGATION = 8, // the ^ of a class covers nested and intersected classes too, as from Java 9
 } RegexFlag;
 
 // Lasts as long as the arena. Fails with ERROR_PATTERN on a pattern that Java refuses.

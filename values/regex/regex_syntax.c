@@ -6,6 +6,7 @@
 
 #include "common/diagnostic.h"
 #include "common/list.h"
+#include "common/string_list.h"
 #include "values/number_text.h"
 #include "values/regex/regex.h"
 #include "values/regex/regex_translator.h"
@@ -16,7 +17,7 @@
 #define LINE_END "(?<!\\r)\\n|[\\r" OTHER_LINE_ENDS "]"
 #define WORD "[\\p{L}\\p{Nd}_]"
 
-enum { MAX_NESTING = 200 };
+enum { MAX_NESTING = 200, MAX_SPELLINGS = 100, MAX_SPELLED_LENGTH = 100 };
 
 // The letters of (?idmsuxU), in the order of their bits.
 static const char mode_letters[] = "idmsuxU";
@@ -80,7 +81,8 @@ static const char *read_class_union(Translator *translator, bool is_negated, boo
 static const char *read_class(Translator *translator) {
     descend(translator);
     translator_accept(translator, "[");
-    const char *last = read_class_union(translator, translator_accept(translator, "^"), true);
+    bool is_negated = translator_accept(translator, "^"), negates_all = is_negated && translator->has_wide_negation;
+    const char *last = read_class_union(translator, is_negated && !negates_all, true);
     Buffer conditions = {.arena = translator->arena};
     while (translator_accept(translator, "&&")) {
         const char *next = read_class_union(translator, false, false);
@@ -92,7 +94,9 @@ static const char *read_class(Translator *translator) {
         regex_refuse(translator->pattern, "a class is empty");
     translator_accept(translator, "]");
     translator->depth--;
-    return conditions.length ? string_format(translator->arena, "(?:%s%s)", buffer_string(&conditions), last) : last;
+    if (conditions.length)
+        last = string_format(translator->arena, "(?:%s%s)", buffer_string(&conditions), last);
+    return negates_all ? string_format(translator->arena, "(?:(?!%s)(?s:.))", last) : last;
 }
 
 static void write_syntax(Translator *translator, const char *syntax) {
@@ -238,14 +242,80 @@ static bool translate_group_start(Translator *translator) {
     return true;
 }
 
-static void translate_sequence(Translator *translator);
+static void translate_item(Translator *translator);
+
+static bool ends_sequence(Translator *translator) {
+    int c = translator_peek(translator);
+    return c == END || c == ')';
+}
+
+static void translate_sequence(Translator *translator) {
+    while (!ends_sequence(translator))
+        translate_item(translator);
+}
+
+static const char *translated_item(Translator *translator) {
+    Buffer outer = translator->out;
+    translator->out = (Buffer){.arena = translator->arena};
+    translate_item(translator);
+    const char *item = buffer_string(&translator->out);
+    translator->out = outer;
+    return item;
+}
+
+// Each of the starts, followed by the next item as often as a `?` or a count after that allows.
+static StringList spell_next_item(Translator *translator, StringList starts) {
+    Arena *arena = translator->arena;
+    const char *item = translated_item(translator), *count = "";
+    if (translator_peek(translator) == '?' || translator_peek(translator) == '{')
+        count = translated_item(translator);
+    Text after_comma = text_of(*count == '?' ? "{0,1}" : count), before_comma = text_cut(&after_comma, ',');
+    int64_t fewest = 0, most = 0;
+    bool varies = after_comma.data && number_parse_integer(text_from(before_comma, 1), &fewest) &&
+                  number_parse_integer(text_cut(&after_comma, '}'), &most) && fewest < most &&
+                  most - fewest < MAX_SPELLINGS / (int64_t)starts.count;
+    StringList spellings = {0};
+    LIST_EACH (start, starts) {
+        for (int64_t times = most; varies && times >= fewest; times--)
+            LIST_PUSH(arena, spellings, string_format(arena, "%s%s{%lld}", *start, item, (long long)times));
+        if (!varies)
+            LIST_PUSH(arena, spellings, string_format(arena, "%s%s%s", *start, item, count));
+    }
+    return spellings;
+}
+
+// PCRE2 wants one length for each alternative, so `a{1,2}` becomes two of them. Groups cannot be written twice.
+static void translate_look_behind(Translator *translator) {
+    do {
+        Translator start = *translator;
+        StringList spellings = {0};
+        LIST_PUSH(translator->arena, spellings, "");
+        while (!ends_sequence(translator) && translator_peek(translator) != '|' &&
+               translator->offset - start.offset <= MAX_SPELLED_LENGTH)
+            spellings = spell_next_item(translator, spellings);
+        if (translator->offset - start.offset > MAX_SPELLED_LENGTH ||
+            (spellings.count > 1 && translator->group_count > start.group_count)) {
+            *translator = start;
+            translate_sequence(translator);
+            return;
+        }
+        for (size_t i = 0; i < spellings.count; i++)
+            buffer_format(&translator->out, "%s%s", i ? "|" : "", spellings.items[i]);
+        buffer_add_string(&translator->out, translator_peek(translator) == '|' ? "|" : "");
+    } while (translator_accept(translator, "|"));
+}
 
 static void translate_group(Translator *translator) {
     unsigned outer_modes = translator->modes;
+    Text rest = text_from(translator->pattern, translator->offset);
+    bool was_behind = translator->is_behind;
+    bool looks_behind = text_starts_with(rest, TEXT("(?<=")) || text_starts_with(rest, TEXT("(?<!"));
     if (!translate_group_start(translator))
         return;
     descend(translator);
-    translate_sequence(translator);
+    translator->is_behind |= looks_behind;
+    (looks_behind && !was_behind ? translate_look_behind : translate_sequence)(translator);
+    translator->is_behind = was_behind;
     if (!translator_accept(translator, ")"))
         regex_refuse(translator->pattern, "a ( is not closed");
     write_syntax(translator, ")");
@@ -253,27 +323,25 @@ static void translate_group(Translator *translator) {
     translator->modes = outer_modes;
 }
 
-// Up to a closing parenthesis or the end.
-static void translate_sequence(Translator *translator) {
-    for (int c; (c = translator_peek(translator)) != END && c != ')';) {
-        const char *assertion = c == '\\' ? read_assertion(translator) : NULL;
-        if (assertion) {
-            write_syntax(translator, assertion);
-        } else if (c == '(') {
-            translate_group(translator);
-        } else if (c == '[') {
-            write_syntax(translator, read_class(translator));
-        } else if (c == '{') {
-            translate_count(translator);
-        } else if (c == '^' || c == '$' || c == '.') {
-            translator->offset++;
-            write_syntax(translator, (c == '^' ? line_start : c == '$' ? line_end : any_character)(translator->modes));
-        } else if (c == '|' || c == '*' || c == '+' || c == '?') {
-            translator->offset++;
-            write_syntax(translator, (char[]){(char)c, '\0'});
-        } else {
-            translate_atom(translator);
-        }
+static void translate_item(Translator *translator) {
+    int c = translator_peek(translator);
+    const char *assertion = c == '\\' ? read_assertion(translator) : NULL;
+    if (assertion) {
+        write_syntax(translator, assertion);
+    } else if (c == '(') {
+        translate_group(translator);
+    } else if (c == '[') {
+        write_syntax(translator, read_class(translator));
+    } else if (c == '{') {
+        translate_count(translator);
+    } else if (c == '^' || c == '$' || c == '.') {
+        translator->offset++;
+        write_syntax(translator, (c == '^' ? line_start : c == '$' ? line_end : any_character)(translator->modes));
+    } else if (c == '|' || c == '*' || c == '+' || c == '?') {
+        translator->offset++;
+        write_syntax(translator, (char[]){(char)c, '\0'});
+    } else {
+        translate_atom(translator);
     }
 }
 
@@ -283,6 +351,7 @@ RegexTranslation regex_translate(Arena *arena, Text pattern, unsigned flags) {
         .pattern = pattern,
         .modes = (flags & REGEX_IGNORE_CASE ? MODE_IGNORE_CASE : 0U) | (flags & REGEX_DOT_ALL ? MODE_DOT_ALL : 0U),
         .is_plain = !(flags & (REGEX_IGNORE_CASE | REGEX_WHOLE)),
+        .has_wide_negation = flags & REGEX_WIDE_NEGATION,
         .out = {.arena = arena},
         .literal = {.arena = arena},
     };

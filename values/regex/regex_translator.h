@@ -23,7 +23,8 @@ typedef struct Translator {
     size_t offset, depth;
     unsigned modes, group_count;
     bool is_quoting; // between \Q and \E
-    bool is_plain, wants_unicode;
+    bool is_behind;  // inside a look-behind
+    bool is_plain, wants_unicode, has_wide_negation;
     Buffer out, literal;
 } Translator;
 

@@ -58,6 +58,7 @@ static bool is_modern_field(DatePatternPart part) {
     } repeats[] = {{"yuYAnNgp", 19}, {"S", 9},         {"GMLQqEecZXxB", 5}, {"zOv", 4},
                    {"D", 3},         {"dwHkKhmsV", 2}, {"aWF[]", 1}};
     if (((part.letter == 'O' || part.letter == 'v') && part.count != 1 && part.count != FULL_NAME_LETTERS) ||
+        (part.letter == 'B' && part.count > 1 && part.count < FULL_NAME_LETTERS) ||
         (part.letter == 'c' && part.count == 2) || (part.letter == 'V' && part.count == 1))
         return false;
     for (size_t i = 0; i < COUNT_OF(repeats); i++)
@@ -76,10 +77,6 @@ static DatePatternPart commonest_spelling(DatePatternPart part) {
         part.letter = (char)(part.count == NARROW_NAME_LETTERS ? 'X' : part.count == FULL_NAME_LETTERS ? 'O' : 'x');
         part.count = part.letter == 'x' ? 2 : part.count;
         break;
-    case 'B':
-    case 'v':
-        fail(ERROR_UNSUPPORTED, "skep lacks the letter '%c' of date patterns" HINT "write %c", part.letter,
-             part.letter == 'B' ? 'a' : 'z');
     default: break;
     }
     return part;
@@ -110,6 +107,8 @@ Text date_pattern_name(const DatePatternPart *part, int value) {
     static const char *const quarters[][3] = {
         {"Q1", "1st quarter", "1"}, {"Q2", "2nd quarter", "2"}, {"Q3", "3rd quarter", "3"}, {"Q4", "4th quarter", "4"}};
     static const char *const eras[][3] = {{"BC", "Before Christ", "B"}, {"AD", "Anno Domini", "A"}};
+    static const char *const periods[][2] = {{"midnight", "mi"},   {"noon", "n"},      {"in the morning"},
+                                             {"in the afternoon"}, {"in the evening"}, {"at night"}};
     enum {
         SHORT,
         FULL,
@@ -119,6 +118,7 @@ Text date_pattern_name(const DatePatternPart *part, int value) {
                                                                        : FULL;
     switch (part->letter) {
     case 'a': return value ? TEXT("PM") : TEXT("AM");
+    case 'B': return text_of(periods[value][length == NARROW && periods[value][1]]);
     case 'G': return text_of(eras[value][part->is_modern ? length : SHORT]);
     case 'Q': return text_of(quarters[value - 1][length]);
     default: break;

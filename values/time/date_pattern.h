@@ -19,8 +19,7 @@ typedef LIST(DatePatternPart) DatePattern;
 // NULL if Java refuses the pattern: it has an unknown letter, or a quote that is not closed. Copies the text.
 const DatePattern *date_pattern_compile(Arena *arena, Text text);
 
-// The same for a modern pattern, in which `[` and `]` are parts too. Of letters that mean the same, it keeps one. Fails
-// on B and v, which skep lacks.
+// The same for a modern pattern, in which `[` and `]` are parts too. Of letters that mean the same, it keeps one.
 const DatePattern *date_pattern_compile_modern(Arena *arena, Text text);
 
 // The first step of both, in which any letter and any of `signs` is a field. NULL if a quote is not closed.
@@ -37,7 +36,8 @@ bool date_pattern_parse(const DatePattern *pattern, Text text, const TimeZone *z
                         Wide *instant);
 
 // Reads with a modern pattern, which must match all of the text and give a whole date. The instant is in seconds.
-bool date_pattern_parse_modern(const DatePattern *pattern, Text text, const TimeZone *zone, int64_t *instant);
+bool date_pattern_parse_modern(Arena *arena, const DatePattern *pattern, Text text, const TimeZone *zone,
+                               int64_t *instant);
 
 // Takes what z, Z or X stands for from the front of `rest`, as seconds east of UTC.
 bool date_pattern_scan_zone(Text *rest, const DatePatternPart *part, int *offset);
@@ -48,7 +48,7 @@ bool date_pattern_scan_number(Text *rest, int *number);
 // The value of a modern pattern's letter on a day.
 int64_t date_pattern_field(char letter, int64_t date);
 
-// The name that G, Q, M, L, E or a gives to a value, at the part's length.
+// The name that G, Q, M, L, E, a or B gives to a value, at the part's length.
 Text date_pattern_name(const DatePatternPart *part, int value);
 
 // January is 1, and so is Monday.
@@ -56,6 +56,11 @@ Text date_month_name(int month);
 Text date_weekday_name(int weekday);
 
 enum { DATE_SHORT_NAME_LENGTH = 3 };
+
+// The values of B.
+typedef enum DayPeriod { DAY_MIDNIGHT, DAY_NOON, DAY_MORNING, DAY_AFTERNOON, DAY_EVENING, DAY_NIGHT } DayPeriod;
+
+DayPeriod date_pattern_period(TimeOfDay time);
 
 // The Sunday on or before a date. Patterns count weeks from Sunday, and the week that holds a 1st is the first.
 static inline int64_t date_week_start(int64_t date) {

@@ -1,6 +1,7 @@
 // Writing a time with a pattern.
 #include <stdlib.h>
 
+#include "common/word_set.h"
 #include "values/number_text.h"
 #include "values/time/date_pattern.h"
 #include "values/time/zone_names.h"
@@ -29,6 +30,15 @@ static int64_t nanos_of_day(const Moment *moment) {
     return (int64_t)(moment->timestamp - timestamp_from_date(timestamp_date(moment->timestamp)));
 }
 
+DayPeriod date_pattern_period(TimeOfDay time) {
+    enum { MORNING_HOUR = 6, EVENING_HOUR = 18, NIGHT_HOUR = 21 };
+    if (time.hour % HALF_DAY == 0 && time.minute == 0)
+        return time.hour == 0 ? DAY_MIDNIGHT : DAY_NOON;
+    if (time.hour < MORNING_HOUR || time.hour >= NIGHT_HOUR)
+        return DAY_NIGHT;
+    return time.hour < HALF_DAY ? DAY_MORNING : time.hour < EVENING_HOUR ? DAY_AFTERNOON : DAY_EVENING;
+}
+
 // By DateTimeFormatter's letters. There is no year 0 of an era: before 1 AD comes 1 BC.
 static int64_t modern_field(char letter, const Moment *moment) {
     CivilDate civil = moment->civil;
@@ -49,6 +59,7 @@ static int64_t modern_field(char letter, const Moment *moment) {
     case 'E': return moment->weekday;
     case 'e': return moment->weekday % DAYS_PER_WEEK + 1;
     case 'a': return time.hour >= HALF_DAY;
+    case 'B': return date_pattern_period(time);
     case 'H': return time.hour;
     case 'k': return time.hour == 0 ? HOURS_PER_DAY : time.hour;
     case 'K': return time.hour % HALF_DAY;
@@ -119,6 +130,26 @@ static void add_gmt_offset(Buffer *out, int offset, bool is_full) {
         buffer_format(out, ":%02d", abs(offset) % SECONDS_PER_MINUTE);
 }
 
+// "Eastern Time" or "ET": the long name without its season. A zone that has no seasons keeps its names.
+static void add_generic_name(Buffer *out, ZonePeriod period, bool is_long) {
+    Text name = zone_long_name(period.abbreviation, period.offset);
+    size_t start = out->length;
+    bool has_season = false;
+    for (Text rest = name; rest.data;) {
+        Text word = text_cut(&rest, ' ');
+        if (word_set_has("Standard Daylight Summer", word))
+            has_season = true;
+        else if (is_long)
+            buffer_format(out, "%.*s%s", TEXT_ARGS(word), rest.data ? " " : "");
+        else
+            buffer_add(out, text_slice(word, 0, word.length > 0));
+    }
+    if (!has_season && !is_long) {
+        out->length = start;
+        buffer_add(out, period.abbreviation);
+    }
+}
+
 static void add_zone(Buffer *out, const DatePatternPart *part, const Moment *moment) {
     int64_t wall = timestamp_seconds(moment->timestamp);
     ZonePeriod period = time_zone_period(
@@ -126,6 +157,8 @@ static void add_zone(Buffer *out, const DatePatternPart *part, const Moment *mom
     bool is_long = part->count > DATE_SHORT_NAME_LENGTH;
     if (part->letter == 'z')
         buffer_add(out, is_long ? zone_long_name(period.abbreviation, period.offset) : period.abbreviation);
+    else if (part->letter == 'v')
+        add_generic_name(out, period, is_long);
     else if (part->letter == 'O')
         add_gmt_offset(out, period.offset, is_long);
     else if (part->letter == 'X' && period.offset == 0)
@@ -145,6 +178,7 @@ static void add_field(Buffer *out, const DatePatternPart *part, const Moment *mo
         // fall through
     case 'G':
     case 'E':
+    case 'B':
     case 'a': buffer_add(out, date_pattern_name(part, (int)value)); return;
     default: break;
     }
@@ -160,6 +194,7 @@ static void add_part(Buffer *out, const DatePatternPart *part, const Moment *mom
     case '[':
     case ']': break;
     case 'V': buffer_add(out, time_zone_name(moment->zone)); break;
+    case 'v':
     case 'z':
     case 'Z':
     case 'O':

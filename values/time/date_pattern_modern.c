@@ -1,9 +1,13 @@
 // Reading with the patterns of Java's DateTimeFormatter, which is strict: every field has its width and its range, and
 // fields that say the same thing must agree.
+#include <ctype.h>
+
 #include "common/diagnostic.h"
 #include "common/min_max.h"
+#include "common/word_set.h"
 #include "values/number_scan.h"
 #include "values/time/date_pattern.h"
+#include "values/time/zone_names.h"
 
 enum { HALF_DAY = HOURS_PER_DAY / 2, LONGEST_MONTH = 31, SHORT_YEARS_START = 2000, MAX_FIELD_DIGITS = 9 };
 enum { LETTERS = 128, MAX_OFFSET_HOURS = 18 };
@@ -12,7 +16,7 @@ enum { LETTERS = 128, MAX_OFFSET_HOURS = 18 };
 typedef struct Fields {
     bool has[LETTERS];
     int values[LETTERS];
-    Text rest;
+    Text rest, region; // the latter if the text names a zone whose offset varies
 } Fields;
 
 static bool put(Fields *fields, char letter, int value) {
@@ -74,7 +78,33 @@ static bool read_offset(Fields *fields, bool has_colon, bool needs_minutes) {
            put(fields, 'Z', sign * (hours * SECONDS_PER_HOUR + minutes * SECONDS_PER_MINUTE));
 }
 
+// A name such as Asia/Tokyo. An abbreviation stands for its region too, so PST is seven hours west in July.
+static bool read_region(Fields *fields) {
+    static const char *const regions[][2] = {{"EST EDT", "America/New_York"},
+                                             {"CST CDT", "America/Chicago"},
+                                             {"MST MDT", "America/Denver"},
+                                             {"PST PDT", "America/Los_Angeles"},
+                                             {"CET CEST", "Europe/Paris"}};
+    Text word = fields->rest;
+    for (word.length = 0; word.length < fields->rest.length; word.length++) {
+        char c = word.data[word.length];
+        if (!isalpha((unsigned char)c) && c != '/' && c != '_')
+            break;
+    }
+    Text region = memchr(word.data, '/', word.length) && zone_name_is_known(word) ? word : (Text){0};
+    for (size_t i = 0; i < COUNT_OF(regions); i++)
+        if (word_set_has(regions[i][0], word))
+            region = text_of(regions[i][1]);
+    if (!region.data)
+        return false;
+    fields->region = region;
+    fields->rest = text_from(fields->rest, word.length);
+    return true;
+}
+
 static bool read_zone_name(Fields *fields, const DatePatternPart *part) {
+    if (read_region(fields))
+        return true;
     if (text_starts_with(fields->rest, TEXT("+")) || text_starts_with(fields->rest, TEXT("-")))
         return read_offset(fields, true, true);
     int offset = 0;
@@ -96,6 +126,9 @@ static bool read_part(Fields *fields, const DatePatternPart *part, const DatePat
     case 'E': return read_name(fields, part, 1, DAYS_PER_WEEK);
     case 'G':
     case 'a': return read_name(fields, part, 0, 1);
+    case 'B': return read_name(fields, part, DAY_MIDNIGHT, DAY_NIGHT);
+    case 'V':
+    case 'v':
     case 'z': return read_zone_name(fields, part);
     case 'X':
     case 'x': return read_offset(fields, part->count > 1 && part->count % 2 == 1, part->count > 1);
@@ -155,7 +188,7 @@ static bool resolve_date(Fields *fields, int64_t *date) {
 
 static bool has_whole_time(const Fields *fields) {
     const bool *has = fields->has;
-    bool has_hour = has['H'] || has['k'] || (has['a'] && (has['h'] || has['K']));
+    bool has_hour = has['H'] || has['k'] || ((has['a'] || has['B']) && (has['h'] || has['K']));
     return has_hour && (has['m'] || !has['s']) && (has['s'] || !(has['S'] || has['n']));
 }
 
@@ -171,12 +204,15 @@ static bool resolve_time(const Fields *fields, TimeOfDay *time) {
                : fields->has['k'] ? values['k'] % HOURS_PER_DAY
                                   : values[fields->has['h'] ? 'h' : 'K'] % HALF_DAY + values['a'] * HALF_DAY;
     *time = (TimeOfDay){hour, values['m'], values['s'], 0};
+    if (fields->has['B'] && !fields->has['H'] && (int)date_pattern_period(*time) != values['B'])
+        time->hour += HALF_DAY;
     if (fields->has['a'] && (hour >= HALF_DAY) != values['a'])
         return false;
     return time_of_day_is_valid(*time) || (hour == HOURS_PER_DAY && time->minute == 0 && time->second == 0);
 }
 
-bool date_pattern_parse_modern(const DatePattern *pattern, Text text, const TimeZone *zone, int64_t *instant) {
+bool date_pattern_parse_modern(Arena *arena, const DatePattern *pattern, Text text, const TimeZone *zone,
+                               int64_t *instant) {
     Fields fields = {.rest = text};
     const DatePatternPart *part = pattern->items;
     int64_t date;
@@ -185,6 +221,8 @@ bool date_pattern_parse_modern(const DatePattern *pattern, Text text, const Time
         !resolve_date(&fields, &date) || !resolve_time(&fields, &time))
         return false;
     int64_t wall = timestamp_seconds(timestamp_from_parts(date, time));
+    if (fields.region.data && has_whole_time(&fields))
+        zone = time_zone_load(arena, fields.region);
     *instant =
         fields.has['Z'] && has_whole_time(&fields) ? wall - fields.values['Z'] : time_zone_to_first_instant(zone, wall);
     return true;

@@ -74,6 +74,9 @@ bool timestamp_from_exact_text(Text text, Wide *timestamp) {
     TimeOfDay time = {0};
     if (!scan_day(CHOICE_STRICT, &text, &date))
         return false;
+    const char *point = memchr(text.data, '.', text.length);
+    if (point && text.data + text.length - point > 1 + NANOS_DIGITS)
+        return false;
     bool is_read = scan_char(&text, ' ') ? time_of_day_scan(&text, &time)
                                          : scan_char(&text, 'T') && time_of_day_scan_iso(&text, &time);
     *timestamp = timestamp_from_parts(date, time);

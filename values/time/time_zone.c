@@ -236,10 +236,15 @@ const TimeZone *time_zone_load_id(Arena *arena, Text name) {
 
 const TimeZone *time_zone_load_either(Arena *arena, Text name) {
     Text offset = name;
-    if (text_starts_with(name, TEXT("GMT")) || text_starts_with(name, TEXT("UTC")))
-        offset = text_from(name, strlen("GMT"));
+    if (!scan_word(&offset, TEXT("GMT")) && !scan_word(&offset, TEXT("UTC")))
+        scan_word(&offset, TEXT("UT"));
     const TimeZone *zone = fixed_zone(arena, text_slice(name, 0, name.length - offset.length), offset);
-    return zone ? zone : text_equal(name, TEXT("Z")) ? &utc : time_zone_load(arena, name);
+    if (!zone)
+        return text_equal(name, TEXT("Z")) ? &utc : time_zone_load(arena, name);
+    // java.time wants two digits for an hour that has minutes.
+    Text digits = text_from(offset, 1);
+    size_t count = scan_digits(&digits).length;
+    return count % 2 == 0 || offset.length == strlen("+8") ? zone : NULL;
 }
 
 Text time_zone_name(const TimeZone *zone) {

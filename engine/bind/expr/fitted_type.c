@@ -2,83 +2,111 @@
 
 #include "common/word_set.h"
 #include "engine/bind/expr/typed.h"
-#include "engine/plan/column_map.h"
 #include "values/decimal.h"
 
-static bool is_integer_literal(const Expr *expr) {
+static bool calcite_behaves(const Binder *binder, Behaviour behaviour, Span span) {
+    return binder->makes_columns && !word_is(environment_setting(binder->environment, "hive.cbo.enable"), "false") &&
+           behaves_at(&binder->environment->behaviours, behaviour, span);
+}
+
+// A BIGINT stays where values could change with it.
+static ExprList without_suffixes(Binder *binder, ExprList given, bool narrows) {
+    ExprList fitted = {0};
+    LIST_EACH (each, given) {
+        const Expr *expr = *each;
+        bool is_int = expr->has_suffix && expr->constant.integer == (int32_t)expr->constant.integer &&
+                      (narrows || expr->type->kind != TYPE_BIGINT) &&
+                      calcite_behaves(binder, BEHAVIOUR_NEW_COLUMNS_DROP_SUFFIXES, expr->span);
+        LIST_PUSH(binder->arena, fitted, is_int ? typed_conversion(binder, expr, &type_int) : expr);
+    }
+    return fitted;
+}
+
+static bool are_constants(ExprList exprs) {
+    LIST_EACH (expr, exprs)
+        if ((*expr)->kind != EXPR_CONSTANT)
+            return false;
+    return true;
+}
+
+// Arithmetic goes by the types that its operands had at first, but for a sum of decimals.
+static ExprList as_operands(Binder *binder, const Function *function, ExprList given) {
+    bool is_sum = function->op == OPERATOR_ADD || function->op == OPERATOR_SUBTRACT;
+    if (!is_sum && function->op != OPERATOR_MULTIPLY && function->op != OPERATOR_DIVIDE)
+        return given;
+    ExprList operands = {0};
+    LIST_EACH (each, given) {
+        bool goes_back = (*each)->is_fitted && !(is_sum && (*each)->type->kind == TYPE_DECIMAL);
+        LIST_PUSH(binder->arena, operands, goes_back ? (*each)->arguments.items[0] : *each);
+    }
+    return operands;
+}
+
+ExprList fitted_arguments(Binder *binder, const Function *function, ExprList arguments) {
+    bool holds = function->flags & FUNCTION_HOLDS_ARGUMENTS;
+    if (!binder->makes_columns || (!holds && are_constants(arguments)))
+        return arguments;
+    return without_suffixes(binder, as_operands(binder, function, arguments),
+                            holds || function->flags & FUNCTION_PICKS_ARGUMENT);
+}
+
+static bool is_integer_constant(const Expr *expr) {
     return type_is_integer(expr->type) && expr->kind == EXPR_CONSTANT && !expr->constant.is_null;
 }
 
-static const Type *fitted_integer(ExprList branches) {
-    LIST_EACH (each, branches) {
-        const Expr *branch = *each;
-        if (branch->type->kind == TYPE_BIGINT &&
-            (!is_integer_literal(branch) || branch->constant.integer != (int32_t)branch->constant.integer))
-            return NULL;
-    }
-    return &type_int;
+// Calcite makes one constant of such results.
+static bool are_one_integer(ExprList results) {
+    LIST_EACH (result, results)
+        if (!is_integer_constant(*result) || (*result)->constant.integer != results.items[0]->constant.integer)
+            return false;
+    return true;
 }
 
-static const Type *fitted_decimal(Arena *arena, const Type *type, ExprList branches) {
+static const Type *narrowest_decimal(Binder *binder, Span span, const Type *type, ExprList results) {
     const Type *fitted = NULL;
-    LIST_EACH (each, branches) {
-        const Expr *branch = *each;
-        const Type *own = is_integer_literal(branch)
-                              ? decimal_type_of_value(arena, (Decimal){branch->constant.integer, 0})
-                              : branch->type;
+    LIST_EACH (result, results) {
+        const Type *own = is_integer_constant(*result)
+                              ? decimal_type_of_value(binder->arena, (Decimal){(*result)->constant.integer, 0})
+                              : (*result)->type;
         if (own->kind != TYPE_DECIMAL)
-            return NULL;
-        fitted = fitted ? decimal_common_type(arena, fitted, own) : own;
+            return type;
+        fitted = fitted ? decimal_common_type(binder->arena, fitted, own) : own;
     }
-    return fitted && fitted->scale == type->scale && fitted->precision < type->precision ? fitted : NULL;
+    bool is_narrower = fitted && fitted->scale == type->scale && fitted->precision < type->precision;
+    return is_narrower && calcite_behaves(binder, BEHAVIOUR_NEW_COLUMNS_FIT_DECIMAL_BRANCHES, span) ? fitted : type;
 }
 
-const Type *fitted_branch_type(Arena *arena, const Type *type, ExprList branches) {
-    if (type->kind == TYPE_DECIMAL)
-        return fitted_decimal(arena, type, branches);
-    return type->kind == TYPE_BIGINT ? fitted_integer(branches) : NULL;
+const Expr *fitted_choice(Binder *binder, const Expr *choice, ExprList results, bool fits_decimals) {
+    if (!binder->makes_columns || choice->kind == EXPR_CONSTANT || are_one_integer(results))
+        return choice;
+    const Type *type = &type_void;
+    ExprList bare = without_suffixes(binder, results, true);
+    LIST_EACH (result, bare)
+        type = typed_branch_type(binder, type, *result);
+    if (fits_decimals && type->kind == TYPE_DECIMAL)
+        type = narrowest_decimal(binder, choice->span, type, results);
+    if (type_equal(type, choice->type))
+        return choice;
+    Expr *fitted = arena_copy(binder->arena, typed_conversion(binder, choice, type), sizeof *fitted);
+    fitted->is_fitted = true;
+    return fitted;
 }
 
-const Type *fitted_array_type(Arena *arena, const Type *type, ExprList items) {
-    return type->element->kind == TYPE_BIGINT && fitted_integer(items) ? type_array(arena, &type_int) : NULL;
-}
-
-// Maps each column of the query's own select list to its expression, if that has a fitted type.
-static void find_fitted(Arena *arena, ColumnMap *fitted, const Plan *plan) {
-    if (plan->kind != PLAN_PROJECT && plan->kind != PLAN_SORT && plan->kind != PLAN_LIMIT)
-        return;
-    find_fitted(arena, fitted, plan->inputs.items[0]);
-    if (plan->kind != PLAN_PROJECT)
-        return;
-    LIST_EACH (computed, plan->project.computed) {
-        const Expr *expr = computed->expr;
-        if (expr->kind == EXPR_COLUMN)
-            expr = column_map_get(fitted, expr->column);
-        if (expr && expr->fitted_type)
-            column_map_put(arena, fitted, computed->column, expr);
-    }
-}
-
-static bool is_fitted(const Binder *binder, const Expr *expr) {
-    if (!expr || word_is(environment_setting(binder->environment, "hive.cbo.enable"), "false"))
-        return false;
-    Behaviour fits = expr->type->kind == TYPE_DECIMAL ? BEHAVIOUR_NEW_COLUMNS_FIT_DECIMAL_BRANCHES
-                                                      : BEHAVIOUR_NEW_COLUMNS_FIT_BIGINT_LITERALS;
-    return behaves_at(&binder->environment->behaviours, fits, expr->span);
-}
-
-const Plan *fitted_query(Binder *binder, const Plan *query) {
-    Arena *arena = binder->arena;
-    ColumnMap fitted = {0};
-    find_fitted(arena, &fitted, query);
-    Plan *project = plan_project(arena, query->span, query);
-    LIST_EACH (column, query->columns) {
-        const Expr *expr = column_map_get(&fitted, *column);
-        if (is_fitted(binder, expr))
-            plan_compute(arena, project, (*column)->name,
-                         typed_conversion(binder, expr_column(arena, expr->span, *column), expr->fitted_type));
-        else
-            LIST_PUSH(arena, project->columns, *column);
-    }
-    return project->project.computed.count ? project : query;
+const Expr *fitted_average(Grouping *grouping, Span span, const Function *function, ExprList arguments,
+                           bool is_distinct) {
+    Binder *binder = grouping->binder;
+    if (function->op != OPERATOR_AVERAGE || arguments.count != 1 || arguments.items[0]->type->scale == 0 ||
+        !calcite_behaves(binder, BEHAVIOUR_NEW_COLUMNS_DIVIDE_AVERAGES, span))
+        return NULL;
+    size_t calls = grouping->plan.calls.count;
+    const Expr *sum = grouping_aggregate(grouping, span, function_find("sum"), arguments, is_distinct);
+    bool had_sum = grouping->plan.calls.count == calls;
+    const Expr *count = grouping_aggregate(grouping, span, function_find("count"), arguments, is_distinct);
+    const Expr *quotient = typed_call(binder, span, "/", EXPRS(sum, count));
+    if (!had_sum || grouping->plan.calls.count == calls)
+        return quotient;
+    // A sum that the query already has is first given the type of the average, if it fits that.
+    const Type *type = typed_bound_call(binder, span, function, &arguments)->type;
+    const Expr *finer = typed_call(binder, span, "/", EXPRS(typed_conversion(binder, sum, type), count));
+    return typed_coalesce(binder, span, EXPRS(finer, typed_conversion(binder, quotient, finer->type)));
 }

@@ -1,12 +1,15 @@
-// Calcite can give a literal among branches the least type that holds it. No value changes by that, so it shows only in
-// the columns of CREATE TABLE AS.
+// Calcite works a query's types out again, and not always as Hive did at first. In a SELECT that is an accident of the
+// plan, but CREATE TABLE AS keeps it in its columns. Elsewhere, these change nothing.
 #pragma once
 
-#include "engine/bind/binder.h"
+#include "engine/bind/grouping.h"
 
-// For Expr.fitted_type, from the expression's own type and its branches or items before their conversion. May be NULL.
-const Type *fitted_branch_type(Arena *arena, const Type *type, ExprList branches);
-const Type *fitted_array_type(Arena *arena, const Type *type, ExprList items);
+// What `1Y`, `1S` and `1L` become among the arguments of a call.
+ExprList fitted_arguments(Binder *binder, const Function *function, ExprList arguments);
 
-// The query with its columns in the types that CREATE TABLE AS gives them.
-const Plan *fitted_query(Binder *binder, const Plan *query);
+// A CASE or a COALESCE, in the type that Calcite finds for these results of it.
+const Expr *fitted_choice(Binder *binder, const Expr *choice, ExprList results, bool fits_decimals);
+
+// `avg` as a sum divided by a count, or NULL if this call is not worked out so.
+const Expr *fitted_average(Grouping *grouping, Span span, const Function *function, ExprList arguments,
+                           bool is_distinct);

@@ -3,15 +3,28 @@
 #include "engine/bind/expr/typed.h"
 #include "values/decimal.h"
 #include "values/number_text.h"
+#include "values/time/date_text.h"
 #include "values/time/instant.h"
 #include "values/time/interval.h"
 #include "values/value_text.h"
 
+#define TOO_LARGE "it is too large for its suffix"
+
+// CAST falls back on midnight where the time of day is wrong, and drops a tenth decimal. A literal does neither.
+static bool is_whole_timestamp(const Binder *binder, Text text) {
+    Wide time;
+    Text fraction = text_trim(text);
+    text_cut(&fraction, '.');
+    if (fraction.length > NANOS_DIGITS || !timestamp_parse(text, &time))
+        return false;
+    return timestamp_from_exact_text(text, &time) ||
+           behaviour_value(&binder->environment->behaviours, BEHAVIOUR_DATE_TEXT) != CHOICE_STRICT;
+}
+
 static const Expr *parsed_as(Binder *binder, const AstExpr *ast, const Type *type, const char *form) {
     Text text = ast->literal.text;
     Value value = cast_value(binder->arena, value_text(text), &type_string, type, CAST_RULES(binder->environment));
-    // CAST falls back on midnight where the time of day is wrong, and a literal does not.
-    if (value.is_null || (type->kind == TYPE_TIMESTAMP && value_parse(binder->arena, type, text).is_null))
+    if (value.is_null || (type->kind == TYPE_TIMESTAMP && !is_whole_timestamp(binder, text)))
         fail_at(ast->span, ERROR_INVALID, "%.*s is not a %s" HINT "%s", TEXT_ARGS(ast->literal.text),
                 type_name(binder->arena, type), form);
     return expr_constant(binder->arena, ast->span, type, value);
@@ -32,17 +45,22 @@ static const Expr *plain_number(Binder *binder, const AstExpr *ast) {
     return exact ? exact : parsed_as(binder, ast, &type_double, "write digits");
 }
 
+static const Expr *suffixed_integer(Binder *binder, const AstExpr *ast, const Type *type) {
+    Expr *expr = arena_copy(binder->arena, parsed_as(binder, ast, type, TOO_LARGE), sizeof *expr);
+    expr->has_suffix = true;
+    return expr;
+}
+
 static const Expr *number(Binder *binder, const AstExpr *ast) {
     if (ast->literal.is_suffix_lower_case && ast->literal.suffix != AST_SUFFIX_DOUBLE)
         fail_at(ast->span, ERROR_INVALID, "Hive takes this suffix in capitals only" HINT "write 1Y, 1S, 1L or 1BD");
-    const char *too_large = "it is too large for its suffix";
     switch (ast->literal.suffix) {
     case AST_SUFFIX_NONE: return plain_number(binder, ast);
-    case AST_SUFFIX_TINYINT: return parsed_as(binder, ast, &type_tinyint, too_large);
-    case AST_SUFFIX_SMALLINT: return parsed_as(binder, ast, &type_smallint, too_large);
-    case AST_SUFFIX_BIGINT: return parsed_as(binder, ast, &type_bigint, too_large);
-    case AST_SUFFIX_DOUBLE: return parsed_as(binder, ast, &type_double, too_large);
-    case AST_SUFFIX_FLOAT: return parsed_as(binder, ast, &type_float, too_large);
+    case AST_SUFFIX_TINYINT: return suffixed_integer(binder, ast, &type_tinyint);
+    case AST_SUFFIX_SMALLINT: return suffixed_integer(binder, ast, &type_smallint);
+    case AST_SUFFIX_BIGINT: return suffixed_integer(binder, ast, &type_bigint);
+    case AST_SUFFIX_DOUBLE: return parsed_as(binder, ast, &type_double, TOO_LARGE);
+    case AST_SUFFIX_FLOAT: return parsed_as(binder, ast, &type_float, TOO_LARGE);
     case AST_SUFFIX_DECIMAL: break;
     }
     const Expr *exact = exact_number(binder, ast);

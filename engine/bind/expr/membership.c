@@ -70,7 +70,29 @@ static const Expr *in_by_type(Binder *binder, Span span, const Function *in, Exp
     return tests.count ? typed_logic(binder, span, EXPR_OR, tests) : typed_boolean(binder, span, false);
 }
 
+static bool is_one_tuple(ExprList arguments) {
+    return arguments.count == 2 && expr_operator(arguments.items[0]) == OPERATOR_STRUCT &&
+           arguments.items[1]->type->kind == TYPE_STRUCT &&
+           arguments.items[0]->type->fields.count == arguments.items[1]->type->fields.count;
+}
+
+static const Expr *field_of(Binder *binder, const Expr *tuple, size_t index) {
+    AstName name = {.text = tuple->type->fields.items[index].name, .span = tuple->span};
+    return typed_field(binder, tuple->span, binder_reuse(binder, tuple->span, tuple), &name);
+}
+
+static const Expr *equal_fields(Binder *binder, Span span, const Expr *a, const Expr *b) {
+    ExprList tests = {0};
+    for (size_t i = 0; i < a->type->fields.count; i++)
+        LIST_PUSH(binder->arena, tests,
+                  typed_call(binder, span, "=", EXPRS(field_of(binder, a, i), field_of(binder, b, i))));
+    return typed_logic(binder, span, EXPR_AND, tests);
+}
+
 const Expr *membership_in(Binder *binder, Span span, const Function *in, ExprList arguments) {
+    if (is_one_tuple(arguments) &&
+        behaves_at(&binder->environment->behaviours, BEHAVIOUR_ONE_TUPLE_COMPARES_BY_FIELD, span))
+        return equal_fields(binder, span, arguments.items[0], arguments.items[1]);
     if (arguments.count < 2 || type_is_nested(arguments.items[0]->type) ||
         shared_type(binder, span, arguments, arguments.count, 1))
         return typed_function(binder, span, in, arguments);

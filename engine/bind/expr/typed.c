@@ -121,6 +121,8 @@ static const Expr *cast_node(Binder *binder, Span span, const Expr *expr, const 
 }
 
 const Expr *typed_cast(Binder *binder, Span span, const Expr *expr, const Type *type) {
+    if (type_is_nested(type) && type->kind != TYPE_UNION && !type_is_nested(expr->type))
+        return typed_null(binder, span, type);
     if (type->kind == TYPE_STRING && (type_is_nested(expr->type) || type_is_interval(expr->type)))
         binder_require(binder, BEHAVIOUR_NESTED_AS_STRING, span);
     else if (!cast_is_allowed(expr->type, type))
@@ -163,6 +165,7 @@ static Argument describe_argument(Binder *binder, const Expr *expr) {
 }
 
 const Call *typed_bound_call(Binder *binder, Span span, const Function *function, ExprList *arguments) {
+    *arguments = fitted_arguments(binder, function, *arguments);
     Argument *described = NEW_ARRAY(binder->arena, Argument, arguments->count);
     for (size_t i = 0; i < arguments->count; i++)
         described[i] = describe_argument(binder, arguments->items[i]);
@@ -183,23 +186,20 @@ static bool divides_exactly(const Binder *binder, const Function *function, Expr
            word_is(environment_setting(binder->environment, "hive.compat"), "latest");
 }
 
-static bool adds_days(const Binder *binder, const Function *function, ExprList arguments) {
-    return function->op == OPERATOR_ADD && arguments.count == 2 && arguments.items[0]->type->kind == TYPE_DATE &&
-           arguments.items[1]->type->kind == TYPE_INT &&
+static bool moves_by_days(const Binder *binder, const Function *function, ExprList arguments) {
+    return (function->op == OPERATOR_ADD || function->op == OPERATOR_SUBTRACT) && arguments.count == 2 &&
+           arguments.items[0]->type->kind == TYPE_DATE && arguments.items[1]->type->kind == TYPE_INT &&
            environment_behaves(binder->environment, BEHAVIOUR_DATE_PLUS_DAYS);
 }
 
 const Expr *typed_function(Binder *binder, Span span, const Function *function, ExprList arguments) {
-    if (adds_days(binder, function, arguments))
-        return typed_call(binder, span, "date_add", arguments);
+    if (moves_by_days(binder, function, arguments))
+        return typed_call(binder, span, function->op == OPERATOR_ADD ? "date_add" : "date_sub", arguments);
     if (divides_exactly(binder, function, arguments))
         return typed_function(binder, span, function,
                               EXPRS(as_decimal(binder, arguments.items[0]), arguments.items[1]));
-    ExprList given = arguments;
     const Call *call = typed_bound_call(binder, span, function, &arguments);
     Expr *expr = new_node(binder, EXPR_CALL, span, call->type);
-    if (string_equal(function->name, "array"))
-        expr->fitted_type = fitted_array_type(binder->arena, call->type, given);
     expr->call = call;
     expr->arguments = arguments;
     return fold(binder, expr);
@@ -237,15 +237,14 @@ const Expr *typed_case(Binder *binder, Span span, ExprList arguments) {
             LIST_PUSH(binder->arena, results, arguments.items[i]);
     LIST_EACH (result, results)
         choice->type = typed_branch_type(binder, choice->type, *result);
-    if (arguments.count % 2 == 1)
-        choice->fitted_type = fitted_branch_type(binder->arena, choice->type, results);
     for (size_t i = 0; i < arguments.count; i++)
         LIST_PUSH(binder->arena, choice->arguments,
                   is_case_condition(arguments, i) ? typed_condition(binder, arguments.items[i], "a condition")
                                                   : typed_conversion(binder, arguments.items[i], choice->type));
     if (arguments.count % 2 == 0)
         LIST_PUSH(binder->arena, choice->arguments, typed_null(binder, span, choice->type));
-    return fold(binder, choice);
+    bool can_be_fitted = arguments.count % 2 == 1 && arguments.items[0]->kind != EXPR_CONSTANT;
+    return can_be_fitted ? fitted_choice(binder, choice, results, true) : fold(binder, choice);
 }
 
 static const Expr *first_not_null(Binder *binder, Span span, ExprList arguments, bool fits_decimals) {
@@ -254,9 +253,7 @@ static const Expr *first_not_null(Binder *binder, Span span, ExprList arguments,
         first->type = typed_branch_type(binder, first->type, *argument);
     LIST_EACH (argument, arguments)
         LIST_PUSH(binder->arena, first->arguments, typed_conversion(binder, *argument, first->type));
-    if (fits_decimals || first->type->kind != TYPE_DECIMAL)
-        first->fitted_type = fitted_branch_type(binder->arena, first->type, arguments);
-    return fold(binder, first);
+    return fitted_choice(binder, fold(binder, first), arguments, fits_decimals);
 }
 
 const Expr *typed_coalesce(Binder *binder, Span span, ExprList arguments) {

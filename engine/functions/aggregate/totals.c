@@ -318,7 +318,8 @@ static const Function functions[] = {
          "The total, or NULL if there are no values. Integers wrap around at 64 bits. A decimal gains ten digits of "
          "precision, and is NULL if it does not fit.",
      .example = "sum(x) from (select explode(array(1, null, 3)) x) t", .result = "4", .bind = bind_sum},
-    {"avg", .kind = FUNCTION_AGGREGATE, .signature = "number|text|timestamp value -> double or decimal",
+    {"avg", .op = OPERATOR_AVERAGE, .kind = FUNCTION_AGGREGATE,
+     .signature = "number|text|timestamp value -> double or decimal",
      .help = "The mean of the values that are not NULL. A decimal gains four digits of scale.",
      .example = "avg(x) from (select explode(array(1, null, 4)) x) t", .result = "2.5", .bind = bind_average},
 };

@@ -189,8 +189,6 @@ static Digits digits_to_round(const NumberFormat *format, const Type *type, Valu
 
 static Text write_number(Arena *arena, const NumberFormat *format, const Type *type, Value value) {
     bool is_real = type->layout == LAYOUT_REAL;
-    if (is_real && isnan(value.real))
-        return TEXT("\uFFFD");
     if (is_real && format->shift)
         value.real *= format->shift == 2 ? 100 : 1000;
     bool is_infinite = is_real && isinf(value.real);
@@ -212,6 +210,8 @@ static Text write_number(Arena *arena, const NumberFormat *format, const Type *t
 Value format_number_row(Invocation *invocation, const Value *arguments) {
     const Call *call = invocation->call;
     const Type *type = call->arguments[0].type;
+    if (type->layout == LAYOUT_REAL && isnan(arguments[0].real))
+        return value_text(call_behaves(call, BEHAVIOUR_FORMATS_SPELL_NAN) ? TEXT("NaN") : TEXT("\uFFFD"));
     if (call->arguments[1].type->kind == TYPE_STRING)
         return value_text(write_number(invocation->arena,
                                        pattern_cache_get(invocation, 1, arguments[1].text, compile_format), type,

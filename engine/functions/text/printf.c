@@ -248,7 +248,9 @@ Value printf_row(Invocation *invocation, const Value *arguments) {
     for (buffer_add(&out, text_cut(&rest, '%')); rest.data; buffer_add(&out, text_cut(&rest, '%'))) {
         Specifier specifier = take_specifier(call, &rest);
         if (specifier.conversion == '%' || specifier.conversion == 'n') {
-            buffer_add_char(&out, specifier.conversion == 'n' ? '\n' : '%');
+            if (specifier.width > 1 && !call_behaves(call, BEHAVIOUR_PRINTF_PADS_PER_CENT))
+                specifier.width = ABSENT;
+            write_justified(&out, &specifier, specifier.conversion == 'n' ? TEXT("\n") : TEXT("%"));
             continue;
         }
         if (!has_flag(&specifier, '<'))

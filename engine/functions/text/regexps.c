@@ -1,6 +1,7 @@
 // The functions that take a regular expression.
 #include "common/text_map.h"
 #include "engine/functions/family.h"
+#include "engine/functions/map_order.h"
 #include "engine/functions/pattern_cache.h"
 #include "values/number_text.h"
 #include "values/utf8.h"
@@ -156,6 +157,13 @@ static Separators map_separators(Invocation *invocation, const Value *arguments)
     return separators;
 }
 
+static bool has_only_constants(const Call *call) {
+    for (size_t i = 0; i < call->argument_count; i++)
+        if (!call->arguments[i].constant)
+            return false;
+    return true;
+}
+
 static Value str_to_map(Invocation *invocation, const Value *arguments) {
     if (arguments[0].is_null)
         return value_nested(NULL, 0);
@@ -177,7 +185,8 @@ static Value str_to_map(Invocation *invocation, const Value *arguments) {
         }
         *(Value *)place->value = has_value ? value_text(rest) : value_null();
     }
-    return value_nested(items, count);
+    Value map = value_nested(items, count);
+    return has_only_constants(invocation->call) ? map_order_of_copy(invocation->call, invocation->arena, map) : map;
 }
 
 static const Function functions[] = {

@@ -1,5 +1,6 @@
 // Making strings out of others.
 #include "engine/functions/family.h"
+#include "engine/state/environment.h"
 #include "values/decimal.h"
 #include "values/utf16.h"
 #include "values/utf8.h"
@@ -25,6 +26,13 @@ static const Type *concat_type(Arena *arena, const Call *call) {
 }
 
 static void bind_concat(Arena *arena, Call *call) {
+    // Hive 4 checks all but the first.
+    for (size_t i = 0; i < call->argument_count; i++) {
+        if (i > 0 && type_is_nested(call->arguments[i].type))
+            signature_refuse_argument(arena, call, i, "of a primitive type");
+        if (type_is_nested(call->arguments[i].type))
+            behaviour_require(&call->environment->behaviours, BEHAVIOUR_NESTED_AS_STRING, call->arguments[i].span);
+    }
     call->type = concat_type(arena, call);
     // Where a cast would print a boolean or a decimal differently, it is printed here.
     for (Argument *argument = call->arguments; argument < call->arguments + call->argument_count; argument++)
@@ -223,7 +231,7 @@ static const Function functions[] = {
     {"chr", .signature = "bigint code -> string\ndouble code -> string",
      .help = "The character whose code is the number modulo 256. A negative number gives an empty string.",
      .example = "chr(65)", .result = "A", .row = chr},
-    {"concat", .op = OPERATOR_CONCAT, .signature = "[primitive piece...] -> text or binary",
+    {"concat", .op = OPERATOR_CONCAT, .signature = "[any piece...] -> text or binary",
      .help = "The pieces joined, or NULL if any is NULL. `a || b` is the same.", .example = "concat('v', 2, '.', 0)",
      .result = "v2.0", .bind = bind_concat, .row = concat},
     {"concat_ws", .op = OPERATOR_CONCAT, .flags = FUNCTION_SEES_NULLS,

@@ -1,5 +1,6 @@
 // Measuring, searching and cutting strings. Most count characters; substr counts as Java does, in UTF-16 units.
 #include "engine/functions/family.h"
+#include "engine/state/environment.h"
 #include "values/utf16.h"
 #include "values/utf8.h"
 
@@ -73,6 +74,12 @@ static Value substring_index(Invocation *invocation, const Value *arguments) {
                                 : after_occurrence_from_end(text, delimiter, -count));
 }
 
+static void bind_trim(Arena *arena, Call *call) {
+    (void)arena;
+    if (call->argument_count > 1)
+        behaviour_require(&call->environment->behaviours, BEHAVIOUR_TRIM_FROM, call->span);
+}
+
 static Text trimmed_characters(const Invocation *invocation, const Value *arguments) {
     return invocation->call->argument_count > 1 ? arguments[1].text : TEXT(" ");
 }
@@ -137,10 +144,39 @@ static int64_t position_of(Text part, Text text, int64_t start) {
     return found == TEXT_NOT_FOUND ? 0 : start + (int64_t)utf8_length(text_slice(rest, 0, found));
 }
 
+// In UTF-16 units. A negative start counts from the end, and searches backwards.
+static int64_t occurrence_of(Arena *arena, Text part, Text text, int64_t start, int64_t occurrence) {
+    uint16_t *units = NEW_ARRAY(arena, uint16_t, text.length), *sought = NEW_ARRAY(arena, uint16_t, part.length);
+    int64_t size = (int64_t)utf16_encode(units, text), length = (int64_t)utf16_encode(sought, part);
+    for (int64_t at = start < 0 ? size + start : start - 1; at >= 0 && at < size; at += start < 0 ? -1 : 1)
+        if (at + length <= size && memcmp(units + at, sought, (size_t)length * sizeof *units) == 0 && --occurrence == 0)
+            return at + 1;
+    return 0;
+}
+
+static void bind_instr(Arena *arena, Call *call) {
+    (void)arena;
+    if (call->argument_count > 2)
+        behaviour_require(&call->environment->behaviours, BEHAVIOUR_INSTR_WITH_START, call->span);
+}
+
 static Value instr(Invocation *invocation, const Value *arguments) {
-    if (arguments[0].text.length == 0 && arguments[1].text.length == 0)
-        return value_integer(!call_behaves(invocation->call, BEHAVIOUR_EMPTY_TEXT_HOLDS_NOTHING));
-    return value_integer(position_of(arguments[1].text, arguments[0].text, 1));
+    const Call *call = invocation->call;
+    Text text = arguments[0].text, part = arguments[1].text;
+    if (call->argument_count > 2) {
+        int64_t occurrence = call->argument_count > 3 ? arguments[3].integer : 1;
+        if (occurrence < 1)
+            fail_at(call->span, ERROR_ARGUMENT_VALUE, "instr counts occurrences from 1");
+        // Hive looks for a start of 0 only where it is no constant.
+        int64_t start = arguments[2].integer == 0 && call->arguments[2].constant ? -1 : arguments[2].integer;
+        return value_integer(occurrence_of(invocation->arena, part, text, start, occurrence));
+    }
+    int64_t position = position_of(part, text, 1);
+    if (position == 0 || (text.length > 0 && utf8_is_ascii(text)))
+        return value_integer(position);
+    int64_t in_units = occurrence_of(invocation->arena, part, text, 1, 1);
+    return value_integer(in_units != position && call_behaves(call, BEHAVIOUR_INSTR_COUNTS_AS_JAVA) ? in_units
+                                                                                                    : position);
 }
 
 static Value locate(Invocation *invocation, const Value *arguments) {
@@ -171,9 +207,9 @@ static const Function functions[] = {
     {"find_in_set", .takes_apart = TAKES_LIST_MEMBER, .signature = "string item, string list -> int",
      .help = "The position of the item in a comma-separated list, from 1; or 0.",
      .example = "find_in_set('b', 'a,b,c')", .result = "2", .row = find_in_set},
-    {"instr", .signature = "primitive input as string, primitive part as string -> int",
-     .help = "Where the part first occurs, from 1; or 0.", .example = "instr('banana', 'na')", .result = "3",
-     .row = instr},
+    {"instr", .signature = "primitive input as string, primitive part as string, [int start], [int occurrence] -> int",
+     .help = "Where the part first occurs, from 1; or 0. A negative start searches backwards from the end.",
+     .example = "instr('banana', 'na')", .result = "3", .bind = bind_instr, .row = instr},
     {"length", .signature = "text|binary input -> int",
      .help = "The number of characters in a string, or of bytes in a binary.", .example = "length('café')",
      .result = "4", .bind = bind_length, .row = count_characters},
@@ -182,13 +218,13 @@ static const Function functions[] = {
      .help = "Where the part first occurs at or after the start, from 1; or 0.", .example = "locate('na', 'banana', 4)",
      .result = "5", .row = locate},
     {"ltrim", .signature = TRIM_SIGNATURE, .help = "Removes spaces, or any of the given characters, from the start.",
-     .example = "ltrim('0042', '0')", .result = "42", .row = ltrim},
+     .example = "ltrim('0042', '0')", .result = "42", .bind = bind_trim, .row = ltrim},
     {"octet_length", .signature = "text|binary input -> int", .help = "The number of bytes.",
      .example = "octet_length('café')", .result = "5", .row = count_bytes},
     {"reverse", .signature = "string input -> string", .help = "The characters in the opposite order.",
      .example = "reverse('stressed')", .result = "desserts", .row = reverse},
     {"rtrim", .signature = TRIM_SIGNATURE, .help = "Removes spaces, or any of the given characters, from the end.",
-     .example = "rtrim('1.500', '0')", .result = "1.5", .row = rtrim},
+     .example = "rtrim('1.500', '0')", .result = "1.5", .bind = bind_trim, .row = rtrim},
     {"substr", "substring mid", .takes_apart = TAKES_SLICE,
      .signature = "string input, bigint start, [bigint length] -> string\n"
                   "binary input, bigint start, [bigint length] -> binary",
@@ -201,7 +237,7 @@ static const Function functions[] = {
      .example = "substring_index('a.b.c', '.', -2)", .result = "b.c", .row = substring_index},
     {"trim", .flags = FUNCTION_IDEMPOTENT, .signature = TRIM_SIGNATURE,
      .help = "Removes spaces, or any of the given characters, from both ends. Tabs and line ends stay.",
-     .example = "trim('  hive ')", .result = "hive", .row = trim},
+     .example = "trim('  hive ')", .result = "hive", .bind = bind_trim, .row = trim},
 };
 
 const FunctionFamily string_part_functions = {"Strings: measuring, searching and cutting", functions,

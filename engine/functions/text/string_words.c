@@ -36,12 +36,13 @@ static Value lower(Invocation *invocation, const Value *arguments) {
     return within_length(invocation->call->type, utf8_lower(invocation->arena, arguments[0].text));
 }
 
-static bool is_white_space(int32_t character) {
+static bool ends_word(const Call *call, int32_t character) {
     if (character <= ' ')
         return isspace(character) || character >= '\x1c';
     utf8proc_category_t category = utf8proc_category(character);
     return category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP && character != NO_BREAK_SPACE &&
-           character != FIGURE_SPACE && character != NARROW_NO_BREAK_SPACE;
+           character != FIGURE_SPACE && character != NARROW_NO_BREAK_SPACE &&
+           !call_behaves(call, BEHAVIOUR_WORDS_END_AT_ASCII_SPACE);
 }
 
 static Value initcap(Invocation *invocation, const Value *arguments) {
@@ -51,7 +52,7 @@ static Value initcap(Invocation *invocation, const Value *arguments) {
     for (size_t offset = 0; offset < text.length;) {
         int32_t character = next_character(text, &offset);
         utf8_add(&out, (uint32_t)(starts_word && character != SHARP_S ? utf8proc_totitle(character) : character));
-        starts_word = is_white_space(character);
+        starts_word = ends_word(invocation->call, character);
     }
     return value_text(buffer_text(&out));
 }

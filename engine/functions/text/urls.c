@@ -26,12 +26,13 @@ typedef struct Url {
     Text parts[URL_PART_COUNT];
 } Url;
 
-static Text known_protocol(Text name) {
-    static const char *const protocols[] = {"http", "https", "ftp", "file", "jar", "mailto", "netdoc"};
+static Text known_protocol(const Call *call, Text name) {
+    static const char *const protocols[] = {"http", "https", "ftp", "file", "jar", "mailto"};
     for (size_t i = 0; i < COUNT_OF(protocols); i++)
         if (text_equal_folded(name, text_of(protocols[i])))
             return text_of(protocols[i]);
-    return (Text){0};
+    bool is_netdoc = text_equal_folded(name, TEXT("netdoc")) && call_behaves(call, BEHAVIOUR_NETDOC_IS_A_PROTOCOL);
+    return is_netdoc ? TEXT("netdoc") : (Text){0};
 }
 
 static bool is_port(Text text) {
@@ -68,12 +69,12 @@ static bool read_authority(Url *url, Text authority) {
     return !(is_address && name.length) && is_port(rest);
 }
 
-static Url parse(Text text) {
+static Url parse(const Call *call, Text text) {
     Url url = {0};
     Text rest = text_trim(text);
     if (rest.length >= strlen("url:") && text_equal_folded(text_slice(rest, 0, strlen("url:")), TEXT("url:")))
         rest = text_from(rest, strlen("url:"));
-    Text protocol = known_protocol(text_cut(&rest, ':'));
+    Text protocol = known_protocol(call, text_cut(&rest, ':'));
     if (!protocol.data || !rest.data)
         return url;
     Text file = text_cut(&rest, '#'), query = file, path = text_cut(&query, '?');
@@ -134,7 +135,7 @@ static Value query_value(Invocation *invocation, const Url *url, size_t index, T
 }
 
 static Value parse_url(Invocation *invocation, const Value *arguments) {
-    Url url = parse(arguments[0].text);
+    Url url = parse(invocation->call, arguments[0].text);
     if (invocation->call->argument_count == 2)
         return part_named(&url, arguments[1].text);
     return text_equal(arguments[1].text, TEXT("QUERY")) ? query_value(invocation, &url, 2, arguments[2].text)
@@ -142,7 +143,7 @@ static Value parse_url(Invocation *invocation, const Value *arguments) {
 }
 
 static void parse_url_tuple(Invocation *invocation, const Value *arguments, ValueList *rows) {
-    Url url = arguments[0].is_null ? (Url){0} : parse(arguments[0].text);
+    Url url = arguments[0].is_null ? (Url){0} : parse(invocation->call, arguments[0].text);
     for (size_t i = 1; i < invocation->call->argument_count; i++) {
         Text name = arguments[i].is_null ? TEXT("") : arguments[i].text, prefix = TEXT("QUERY:");
         bool has_key = name.length > prefix.length && text_starts_with(name, prefix);

@@ -66,6 +66,12 @@ static int64_t seconds_into_month(Wide timestamp, CivilDate civil) {
     return timestamp_seconds(timestamp) - (timestamp_date(timestamp) - civil.day) * SECONDS_PER_DAY;
 }
 
+// As in Hive, a choice that is not constant counts as absent.
+static bool rounds_months(const Call *call) {
+    const Value *choice = call->argument_count > 2 ? call->arguments[2].constant : NULL;
+    return !choice || choice->integer;
+}
+
 static Value months_between(Invocation *invocation, const Value *arguments) {
     enum { SECONDS_PER_MONTH = 31 * SECONDS_PER_DAY, EIGHT_PLACES = 100 * 1000 * 1000 };
     Wide end, start;
@@ -78,7 +84,7 @@ static Value months_between(Invocation *invocation, const Value *arguments) {
         return value_real((double)months);
     double exact =
         (double)months + (double)(seconds_into_month(end, to) - seconds_into_month(start, from)) / SECONDS_PER_MONTH;
-    return value_real(round(exact * EIGHT_PLACES) / EIGHT_PLACES);
+    return value_real(rounds_months(invocation->call) ? round(exact * EIGHT_PLACES) / EIGHT_PLACES : exact);
 }
 
 static Value last_day(Invocation *invocation, const Value *arguments) {
@@ -142,9 +148,10 @@ static const Function functions[] = {
      .help = "The date that is so many months later. The last day of a month stays the last. With a pattern, as in "
              "date_format, the time of day is kept.",
      .example = "add_months('2021-02-28', 1)", .result = "2021-03-31", .bind = bind_add_months, .row = add_months},
-    {"months_between", .date_count = 2, .signature = "text|date|timestamp end, text|date|timestamp start -> double",
+    {"months_between", .date_count = 2,
+     .signature = "text|date|timestamp end, text|date|timestamp start, [boolean rounds] -> double",
      .help = "The months from start to end: whole if the days are equal or both last in their months, and otherwise "
-             "with a fraction of a 31-day month, to 8 places.",
+             "with a fraction of a 31-day month, to 8 places unless `rounds` is false.",
      .example = "months_between('2021-06-12', '2021-04-01')", .result = "2.35483871", .bind = date_refuse_bare_nulls,
      .row = months_between},
     {"last_day", .flags = FUNCTION_READS_BARE_DATES, .date_count = 1, .signature = "text|date|timestamp day -> string",

@@ -106,8 +106,9 @@ static Value modern_unix_timestamp(Invocation *invocation, const Value *argument
     }
     const DatePattern *pattern = date_prepared(invocation, arguments[1].text, prepare_modern_pattern);
     int64_t instant;
-    return pattern && date_pattern_parse_modern(pattern, arguments[0].text, zone, &instant) ? value_integer(instant)
-                                                                                            : value_null();
+    return pattern && date_pattern_parse_modern(invocation->arena, pattern, arguments[0].text, zone, &instant)
+               ? value_integer(instant)
+               : value_null();
 }
 
 static Value unix_timestamp(Invocation *invocation, const Value *arguments) {
@@ -147,12 +148,13 @@ static const void *prepare_modern_zone(Arena *arena, Text name) {
 }
 
 static void bind_zone(Arena *arena, Call *call) {
-    if (!date_prepare_constant(arena, call, 1, prepare_zone)) {
-        if (call_behaves(call, BEHAVIOUR_ZONE_NAMES_ARE_MODERN))
-            call->prepared = NULL;
-        else
-            call->unknown_option = "so it takes UTC; zones are written like Asia/Shanghai or GMT+8";
-    }
+    bool is_known = date_prepare_constant(arena, call, 1, prepare_zone);
+    const Text *name = call_option(call);
+    bool is_known_to_all = is_known && (!name || time_zone_load_either(arena, *name));
+    if (!is_known_to_all && call_behaves(call, BEHAVIOUR_ZONE_NAMES_ARE_MODERN))
+        call->prepared = NULL;
+    else if (!is_known)
+        call->unknown_option = "so it takes UTC; zones are written like Asia/Shanghai or GMT+8";
 }
 
 static const TimeZone *named_zone(Invocation *invocation, const Value *arguments) {

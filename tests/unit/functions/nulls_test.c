@@ -125,7 +125,8 @@ static Tally try_function(Arena *arena, const Environment *environment, const Fu
 static void each_record_tells_the_truth_about_null(void **state) {
     (void)state;
     Arena *arena = arena_new_root(0);
-    Environment environment = {.arena = arena, .database = "default", .user = "tester"};
+    Environment environment = {
+        .arena = arena, .database = "default", .user = "tester", .behaviours = behaviours_of(HIVE_UNNAMED)};
     ExprList stand_ins = {0};
     for (size_t i = 0; i < COUNT_OF(samples); i++)
         LIST_PUSH(arena, stand_ins, bind_row_expr(arena, &environment, parse(arena, samples[i]), (ColumnList){0}));
