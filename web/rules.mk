@@ -7,7 +7,7 @@ PORT ?= 8000
 
 .PHONY: web web-serve
 
-web: web-engine web-lessons
+web: web-engine web-lessons web-page
 
 web-serve: web
 	python3 -m http.server --bind 127.0.0.1 --directory $(BUILD)/web $(PORT)

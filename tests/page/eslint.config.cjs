@@ -3,7 +3,8 @@ const globals = require("globals");
 
 module.exports = [
   js.configs.recommended,
-  { files: ["verify/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["verify/**/*.js", "web/page/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["web/engine/*.js"], languageOptions: { globals: { ...globals.worker, createSkep: "readonly" } } },
   { files: ["tests/**/*.cjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     rules: {

@@ -1,4 +1,4 @@
-// Uses the pages of `skep trace` and `skep lineage` in headless Chromium, as a person would. $CHROMIUM names the browser.
+// Uses the pages of `skep trace` and `skep lineage` in headless Chromium, as a person would.
 const assert = require("node:assert/strict");
 const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
@@ -6,7 +6,7 @@ const os = require("node:os");
 const path = require("node:path");
 const { after, test } = require("node:test");
 const { pathToFileURL } = require("node:url");
-const { chromium } = require("playwright-core");
+const { launchBrowser, watchForTroubles } = require("./browser.cjs");
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -16,11 +16,7 @@ const folder = fs.mkdtempSync(path.join(os.tmpdir(), "skep-page-"));
 const warehouse = path.join(folder, "warehouse");
 spawnSync(skep, ["--warehouse", warehouse, "queries/setup.sql"], { cwd: root });
 
-const launch = chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  chromiumSandbox: process.getuid?.() !== 0,
-  args: ["--disable-gpu", "--disable-quic"],
-});
+const launch = launchBrowser();
 
 after(async () => {
   await (await launch).close();
@@ -41,11 +37,7 @@ function pageTest(name, args, check, command = "trace", cwd = root) {
     spawnSync(skep, [command, "--warehouse", warehouse, "--html", file, ...args], { cwd });
     const page = await (await launch).newPage({ viewport: { width: 1280, height: 720 } });
     const address = pathToFileURL(file).href;
-    /** @type {string[]} */
-    const troubles = [];
-    page.on("pageerror", (error) => troubles.push(error.message));
-    page.on("console", (message) => troubles.push(message.text()));
-    page.on("request", (request) => request.url().startsWith(address) || troubles.push(request.url()));
+    const troubles = watchForTroubles(page.context(), address);
     await page.goto(address);
     await check(page);
     assert.deepEqual(troubles, []);

@@ -225,7 +225,7 @@ class OutputTest(CheckTest):
     def test_json_has_every_part(self):
         self.findings('select `名"` from t')
         finding = {"file": "job.sql", "line": 1, "column": 8, "severity": "error", "name": "name", "detail": ""}
-        finding.update(code="no-column", sqlstate="42S22")
+        finding.update(end_column=12, code="no-column", sqlstate="42S22")
         finding.update(message='no column named 名"', hint="the columns here are id, name, tags")
         self.assertEqual(self.found, [finding])
 

@@ -2,10 +2,11 @@
 #include "cli/program.h"
 
 extern const Command run_command, test_command, compare_command, trace_command, check_command;
-extern const Command complete_command;
+extern const Command complete_command, rows_command, table_command;
 
 static const Command *const commands[] = {
-    &run_command, &test_command, &compare_command, &trace_command, &check_command, &complete_command,
+    &run_command,   &test_command,     &compare_command, &trace_command,
+    &check_command, &complete_command, &rows_command,    &table_command,
 };
 
 int main(int argc, const char **argv) {

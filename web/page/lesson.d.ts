@@ -107,13 +107,22 @@ interface ComparedDifference {
 }
 
 interface ComparedSide {
+  rows: number;
   results: ComparedResult[];
   error: { message: string; file: string; line: number; column: number; run: LessonRun } | null;
 }
 
 interface CompareReport {
+  verdict: "same" | "different" | "inconclusive";
+  causes?: Problem[];
+  notes: string[];
   runs: LessonRun[];
   sides: ComparedSide[];
   differences: ComparedDifference[];
-  search: { databases: number; counterexample: ComparedResult[] | null; sql: string | null };
+  search: {
+    databases: number;
+    gaps: (Place & { kind: string; file: string; text: string })[];
+    counterexample: ComparedResult[] | null;
+    sql: string | null;
+  };
 }

@@ -164,21 +164,13 @@ export async function mark(engine, lesson, sql) {
   return { kind: "right", message: `It gives the expected rows on ${counted(databases, "made-up database")}.` };
 }
 
-/**
- * Runs any SQL on the lesson's own tables, and a daily job for all its days. The results are those of its queries, and
- * the tables that it wrote.
- * @param {LessonEngine} engine @param {Lesson} lesson @param {string} sql
- * @returns {Promise<{ kind: "results", results: LessonTable[] } | LessonFailure>}
- */
-export async function runOnLesson(engine, lesson, sql) {
-  const { status, stdout, stderr } = await engine.run(compareRequest(lesson, lesson.commands.run, sql));
-  if (status !== SAME && status !== DIFFERENT) return failureOf(stderr);
-  /** @type {CompareReport} */
-  const report = JSON.parse(stdout);
-  return { kind: "results", results: resultsOf(report.sides[1]) };
-}
-
 /** The request that traces the SQL on the lesson's own tables. @param {Lesson} lesson @param {string} sql */
 export function traceOnLesson(lesson, sql) {
   return traceRequest(lesson.commands.trace, lesson.setup, lesson.runs, sql);
+}
+
+/** The lesson's own tables and runs, as commands.js takes them. @param {Lesson} lesson @returns {Context} */
+export function contextOfLesson({ setup, hive, each, runs }) {
+  const files = { [RUNS]: csvOf(runs) };
+  return { setup, attached: [], files, hive, variables: runs[0] ?? {}, each: each ? [RUNS] : [] };
 }

@@ -18,12 +18,21 @@ static void add_member(Buffer *out, const char *key, const char *text) {
     add_string(out, text);
 }
 
+// Just past what is marked, on the line where that starts.
+static size_t end_column(const Location *location) {
+    size_t end = location->position.column;
+    for (size_t i = location->mark_start; i < location->mark_end; i++)
+        end += (location->excerpt[i] & 0xC0) != 0x80;
+    return end;
+}
+
 void findings_json_add(FindingsDocument *document, const Diagnostic *finding) {
     Buffer *out = &document->results;
     const Location *location = &finding->location;
     buffer_format(out, "%s\n  {\"file\": ", out->length ? "," : "");
     add_string(out, location->file);
     buffer_format(out, ", \"line\": %zu, \"column\": %zu", location->position.line, location->position.column);
+    buffer_format(out, ", \"end_column\": %zu", end_column(location));
     bool is_error = finding->severity == SEVERITY_ERROR;
     add_member(out, "severity", is_error ? "error" : "warning");
     add_member(out, "name", diagnostic_name(finding));
@@ -61,11 +70,8 @@ static void add_location(Buffer *out, const Location *location) {
         else
             buffer_format(out, "%%%02X", (unsigned char)*at);
     }
-    size_t end = location->position.column;
-    for (size_t i = location->mark_start; i < location->mark_end; i++)
-        end += (location->excerpt[i] & 0xC0) != 0x80;
     buffer_format(out, "\"}, \"region\": {\"startLine\": %zu, \"startColumn\": %zu, \"endColumn\": %zu}}}]",
-                  location->position.line, location->position.column, end);
+                  location->position.line, location->position.column, end_column(location));
 }
 
 void findings_sarif_add(FindingsDocument *document, const Diagnostic *finding) {

@@ -1,0 +1,86 @@
+// Files that are picked or dropped. A CSV file becomes a table; a script or a download opens as new work.
+import { assistant } from "../assistant.js";
+import { showDialog, tell, toast } from "../dialogs.js";
+import { byId, count, make, messageOf } from "../dom.js";
+import { RESERVED } from "../editor/hive.js";
+import { drawFinding } from "../results/findings.js";
+import { readCsv } from "./csv.js";
+import { LARGEST_FILE } from "./files.js";
+import { EMPTY, freeName, LONGEST_TITLE, MOST_TABLES } from "./work.js";
+
+/** @typedef {import("./playground.js").Playground} Playground */
+
+const LARGEST_SCRIPT = 1000 * 1000;
+
+/** @param {File} file @param {number} limit */
+async function bytesOf(file, limit) {
+  if (file.size > limit) throw new Error(`It is larger than ${limit / 1e6} MB. skep on a command line takes it.`);
+  return new Uint8Array(await file.arrayBuffer());
+}
+
+/** @param {File} file */
+const stemOf = (file) => file.name.replace(/\.\w+(\.gz)?$/, "");
+
+/** @param {Playground} playground @param {File} file */
+async function addTable({ tables }, file) {
+  if (tables.tables.length >= MOST_TABLES) throw new Error(`One piece of work holds at most ${MOST_TABLES} tables.`);
+  toast(`Reading ${file.name}…`);
+  const name = freeName(stemOf(file), [...tables.tables, ...RESERVED.map((word) => ({ name: word }))]);
+  const read = await readCsv(assistant, name, file.name, await bytesOf(file, LARGEST_FILE));
+  const { table, findings = [] } = read ?? {};
+  if (table) tables.add({ ...table, name: freeName(table.name, tables.tables) });
+  const size = table && count(table.file?.total ?? table.rows.length, "row");
+  toast(table ? `Added table ${tables.tables.at(-1)?.name}, with ${size}.` : `${file.name} was not added.`);
+  const title = table ? `${file.name} was added, but check it` : `${file.name} cannot be read`;
+  if (findings.length) showDialog(title, ...findings.map((finding) => drawFinding({ ...finding, file: "" }, [])));
+}
+
+/** @param {File} file */
+async function readScript(file) {
+  const bytes = await bytesOf(file, LARGEST_SCRIPT);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new Error("It is not text in UTF-8. Save it so, and open it again.", { cause });
+  }
+}
+
+/** @param {Playground} playground @param {File} file */
+async function take(playground, file) {
+  if (/\.zip$/i.test(file.name)) {
+    const { readArchive } = await import("./archive.js");
+    playground.openNew(readArchive(await bytesOf(file, MOST_TABLES * LARGEST_FILE)));
+  } else if (/\.[sh]ql$/i.test(file.name)) {
+    const { tables, variables, hive } = playground.work;
+    const title = stemOf(file).slice(0, LONGEST_TITLE);
+    playground.openNew({ ...EMPTY, title, query: await readScript(file), tables, variables, hive });
+  } else {
+    await addTable(playground, file);
+  }
+}
+
+/** @param {Playground} playground @param {FileList | null | undefined} files */
+async function takeAll(playground, files) {
+  for (const file of [...(files ?? [])])
+    await take(playground, file).catch((error) => tell(`${file.name} cannot be opened`, messageOf(error)));
+}
+
+/** @param {Playground} playground @param {string} accept */
+export function pickFiles(playground, accept) {
+  const picker = make("input", { type: "file", multiple: true, accept });
+  picker.onchange = () => takeAll(playground, picker.files);
+  picker.click();
+}
+
+/** @param {Playground} playground */
+export function acceptDrops(playground) {
+  const view = byId("playground");
+  /** @param {DragEvent} event */
+  const onDrag = (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    view.classList.toggle("dropping", event.type === "dragover");
+    if (event.type === "drop" && !view.hidden) takeAll(playground, event.dataTransfer.files);
+  };
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) addEventListener(type, onDrag);
+}
