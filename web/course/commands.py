@@ -23,7 +23,6 @@ class Check(TypedDict):
 
 class Commands(TypedDict):
     checks: list[Check]
-    run: list[str]
     trace: list[str]
 
 
@@ -35,13 +34,17 @@ def compare_args(lesson: Lesson) -> list[str]:
     return ["compare", "--format", "json", "--threads", "1", *version_flags(lesson), "--setup", SETUP]
 
 
+def daily_compare_args(lesson: Lesson) -> list[str]:
+    return compare_args(lesson) + (["--each", lesson.setting("each")] if lesson.setting("each") else [])
+
+
 def reruns(lesson: Lesson) -> bool:
     return lesson.setting("rerun").lower() in ("yes", "true")
 
 
 def commands_of(lesson: Lesson) -> Commands:
     each = lesson.setting("each")
-    compare = compare_args(lesson) + (["--each", each] if each else [])
+    compare = daily_compare_args(lesson)
     trace = ["trace", *version_flags(lesson), "-i", SETUP, *(["--each", RUNS] if each else [])]
     tries = int(lesson.setting("tries") or (TRIES_OF_A_JOB if each else TRIES_OF_A_QUERY))
 
@@ -54,7 +57,7 @@ def commands_of(lesson: Lesson) -> Commands:
         checks.append(check("rerun", tries // 4, ["--rerun"], ["--each", "attempt=1,2"]))
     # An answer may agree with the reference only because skep breaks its ties the same way each time.
     checks.append(check("shuffle", tries // 8, ["--shuffle"], []))
-    return {"checks": checks, "run": [*compare, REFERENCE, ANSWER], "trace": [*trace, ANSWER]}
+    return {"checks": checks, "trace": [*trace, ANSWER]}
 
 
 def forbidden_pattern(lesson: Lesson) -> str | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from commands import ANSWER, REFERENCE, SETUP, commands_of, compare_args, forbidden_pattern
+from commands import ANSWER, REFERENCE, SETUP, commands_of, compare_args, daily_compare_args, forbidden_pattern
 from lesson import Lesson, Sql
 from markdown import LessonError
 
@@ -108,7 +108,7 @@ def example_of(marker: Marker) -> Json:
     """The lesson's own tables and runs, and what the answer makes of them."""
     lesson = marker.lesson
     tables = given_tables(marker)
-    report = marker.report(commands_of(lesson)["run"], lesson.answer)
+    report = marker.report([*daily_compare_args(lesson), REFERENCE, ANSWER], lesson.answer)
     results = [result for result in report["sides"][0]["results"] if result["kind"] in ("query", "table")]
     if not any(result["count"] for result in results):
         raise LessonError(lesson.path, lesson.answer.line, "the answer gives no rows on the lesson's tables")

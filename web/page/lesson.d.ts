@@ -28,7 +28,7 @@ interface Lesson {
   /** What `answer` gives there. */
   expected: LessonTable[];
   /** Arguments of skep. An answer is right if every check ends with status 0. */
-  commands: { checks: LessonCheck[]; run: string[]; trace: string[] };
+  commands: { checks: LessonCheck[]; trace: string[] };
 }
 
 interface LessonCheck {
