@@ -76,8 +76,8 @@ static Value from_instant(Wide instant, const Type *to, const CastRules *rules) 
         int64_t seconds = timestamp_seconds(instant);
         return wraps ? from_integer(seconds, to) : from_decimal((Decimal){seconds, 0}, to);
     }
-    if (to->layout != LAYOUT_REAL)
-        return from_decimal((Decimal){instant, NANOS_DIGITS}, to);
+    if (to->kind == TYPE_BOOLEAN)
+        return value_boolean(instant != 0);
     // Hive rounds the fraction and then the sum, so 1.118 seconds come out as 1.1179999999999999.
     double fraction = (double)timestamp_nanos(instant) / NANOS_PER_SECOND;
     return from_real((double)timestamp_seconds(instant) + fraction, &type_double, to);
@@ -92,12 +92,18 @@ Wide cast_wall_to_instant(const TimeZone *zone, Wide wall, const Behaviours *beh
     return first == second || behaves(behaviours, BEHAVIOUR_REPEATED_HOUR_IS_EARLIER) ? first : second;
 }
 
+static bool is_julian(Wide timestamp, const CastRules *rules) {
+    return timestamp < timestamp_from_date(FIRST_GREGORIAN_DAY) && rules &&
+           behaves(rules->behaviours, BEHAVIOUR_OLD_DATES_ARE_JULIAN);
+}
+
 // To a number or a boolean.
 static Value to_number(Value value, const Type *from, const Type *to, const CastRules *rules) {
     if (from->kind == TYPE_TIMESTAMP) {
         Behaviour in_utc = to->kind == TYPE_DECIMAL ? BEHAVIOUR_EPOCH_CASTS_IN_UTC : BEHAVIOUR_TIMESTAMP_SECONDS_IN_UTC;
         const TimeZone *zone = zone_unless(rules, in_utc);
-        return from_instant(zone ? cast_wall_to_instant(zone, value.wide, rules->behaviours) : value.wide, to, rules);
+        Wide wall = is_julian(value.wide, rules) ? timestamp_to_hybrid(value.wide) : value.wide;
+        return from_instant(zone ? cast_wall_to_instant(zone, wall, rules->behaviours) : wall, to, rules);
     }
     if (from->kind == TYPE_DECIMAL)
         return from_decimal(decimal_of(value.wide, from), to);
@@ -129,7 +135,8 @@ static Value to_timestamp(Value value, const Type *from, const CastRules *rules)
     Wide instant;
     if ((!type_is_numeric(from) && from->kind != TYPE_BOOLEAN) || !instant_of_number(value, from, &instant))
         return value_null();
-    return value_wide(time_zone_timestamp_to_wall(zone_unless(rules, BEHAVIOUR_EPOCH_CASTS_IN_UTC), instant));
+    Wide wall = time_zone_timestamp_to_wall(zone_unless(rules, BEHAVIOUR_EPOCH_CASTS_IN_UTC), instant);
+    return value_wide(is_julian(wall, rules) ? timestamp_from_hybrid(wall) : wall);
 }
 
 static Text padded(Arena *arena, Value value, const Type *type) {
@@ -156,20 +163,30 @@ bool cast_time_alone(const CastRules *rules, Text text, Wide *timestamp) {
     return true;
 }
 
+static int64_t as_printed(int64_t date, const Behaviours *behaviours) {
+    return date < FIRST_DAY_OF_ERA && behaves(behaviours, BEHAVIOUR_DATES_HAVE_ERAS) ? date_without_era(date) : date;
+}
+
+static Value text_to_datetime(Text text, const Type *to, const CastRules *rules) {
+    Choice reading = behaviour_value(rules->behaviours, BEHAVIOUR_DATE_TEXT);
+    int64_t date;
+    Wide time;
+    if (cast_time_alone(rules, text, &time))
+        return to->kind == TYPE_DATE ? value_integer(timestamp_date(time)) : value_wide(time);
+    if (to->kind == TYPE_DATE)
+        return date_from_text(reading, text, &date) ? value_integer(as_printed(date, rules->behaviours)) : value_null();
+    if (!timestamp_from_text(reading, text, &time))
+        return value_null();
+    date = timestamp_date(time);
+    return value_wide(time + timestamp_from_date(as_printed(date, rules->behaviours) - date));
+}
+
 static Value from_text(Arena *arena, Text text, const Type *to, const CastRules *rules) {
     if (!rules)
         return value_parse(arena, to, text);
     const Behaviours *behaviours = rules->behaviours;
-    Value value = {.is_null = false};
-    Wide today;
-    if (type_is_datetime(to) && cast_time_alone(rules, text, &today))
-        return to->kind == TYPE_DATE ? value_integer(timestamp_date(today)) : value_wide(today);
-    if (to->kind == TYPE_DATE)
-        return date_from_text(behaviour_value(behaviours, BEHAVIOUR_DATE_TEXT), text, &value.integer) ? value
-                                                                                                      : value_null();
-    if (to->kind == TYPE_TIMESTAMP)
-        return timestamp_from_text(behaviour_value(behaviours, BEHAVIOUR_DATE_TEXT), text, &value.wide) ? value
-                                                                                                        : value_null();
+    if (type_is_datetime(to))
+        return text_to_datetime(text, to, rules);
     if (to->kind == TYPE_BOOLEAN && !behaves(behaviours, BEHAVIOUR_TEXT_CAN_BE_FALSE))
         return value_boolean(text.length > 0);
     if (type_is_integer(to) && !behaves(behaviours, BEHAVIOUR_INTEGER_TEXT_IS_TRIMMED) &&

@@ -66,7 +66,8 @@ static void texts_to_doubles(Arena *arena, const CastRules *rules, Vector in, si
 static void texts_to_dates(Arena *arena, const CastRules *rules, Vector in, size_t count, Vector out) {
     Choice reading = behaviour_value(rules->behaviours, BEHAVIOUR_DATE_TEXT);
     for (size_t row = 0; row < count; row++)
-        if (!out.nulls[row] && !date_from_text(reading, in.texts[row], &out.integers[row]))
+        if (!out.nulls[row] &&
+            (!date_from_text(reading, in.texts[row], &out.integers[row]) || out.integers[row] < FIRST_DAY_OF_ERA))
             vector_set(&out, row, cast_value(arena, value_text(in.texts[row]), in.type, out.type, rules));
 }
 

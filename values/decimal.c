@@ -200,12 +200,24 @@ bool decimal_subtract(Decimal a, Decimal b, const Type *type, Wide *result) {
     return decimal_add(a, (Decimal){-b.unscaled, b.scale}, type, result);
 }
 
+// False unless the exact product is a decimal, once the zeros at the end of its fraction are dropped.
+static bool long_product(Decimal a, Decimal b, Decimal *product) {
+    Big exact = big_times(big_of(a.unscaled), b.unscaled), remainder;
+    product->scale = a.scale + b.scale;
+    while (product->scale > DECIMAL_MAX_PRECISION || !big_narrow(exact, DECIMAL_MAX_PRECISION, &product->unscaled)) {
+        exact = big_divide(exact, big_of(10), &remainder);
+        if (product->scale-- == 0 || !mpn_zero_p(remainder.limbs, BIG_LIMBS))
+            return false;
+    }
+    return true;
+}
+
 bool decimal_multiply(Decimal a, Decimal b, const Type *type, Wide *result) {
     Decimal product = {.scale = a.scale + b.scale};
-    if (!__builtin_mul_overflow(a.unscaled, b.unscaled, &product.unscaled) &&
-        decimal_fits(product.unscaled, DECIMAL_MAX_PRECISION))
-        return decimal_to_type(product, type, result);
-    return big_to_type(big_times(big_of(a.unscaled), b.unscaled), product.scale, type, result);
+    bool is_short = !__builtin_mul_overflow(a.unscaled, b.unscaled, &product.unscaled) &&
+                    decimal_fits(product.unscaled, DECIMAL_MAX_PRECISION) && product.scale <= DECIMAL_MAX_PRECISION;
+    return (is_short || long_product(decimal_trim(a), decimal_trim(b), &product)) &&
+           decimal_to_type(product, type, result);
 }
 
 bool decimal_divide(Decimal a, Decimal b, const Type *type, Wide *result) {

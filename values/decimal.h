@@ -50,7 +50,8 @@ bool decimal_rescale(Decimal value, int scale, Rounding rounding, Wide *result);
 // Rounds to `digits` after the point (before it, if negative), and gives that as a value of the decimal type `type`.
 bool decimal_round(Decimal value, int digits, Rounding rounding, const Type *type, Wide *result);
 
-// Each rounds the exact answer half up to the decimal type `type`. False on overflow and on division by zero.
+// Each rounds the exact answer half up to the decimal type `type`. False on overflow and on division by zero,
+// and as in Hive for a product that needs over 38 digits to be exact.
 bool decimal_to_type(Decimal value, const Type *type, Wide *result);
 bool decimal_add(Decimal a, Decimal b, const Type *type, Wide *result);
 bool decimal_subtract(Decimal a, Decimal b, const Type *type, Wide *result);

@@ -9,35 +9,42 @@ static bool needs_no_job(const Plan *plan) {
     return kind == PLAN_SCAN || kind == PLAN_VALUES;
 }
 
-// Maps each column that only repeats a constant to that constant.
-static void find_constants(Arena *arena, ColumnMap *constants, const Plan *plan) {
+// NULL if it is the expression's own.
+static const Type *printed_type(const Binder *binder, const Expr *expr) {
+    if (expr->type->kind == TYPE_CHAR && (expr_operator(expr) == OPERATOR_CONCAT ||
+                                          (expr->kind == EXPR_CALL && expr->call->flags & FUNCTION_IDEMPOTENT)))
+        return &type_string;
+    if (expr->kind != EXPR_CONSTANT || expr->type->kind != TYPE_DECIMAL || expr->constant.is_null ||
+        environment_behaves(binder->environment, BEHAVIOUR_CONSTANT_DECIMALS_KEEP_ZEROS))
+        return NULL;
+    const Type *type = decimal_type_of_value(binder->arena, decimal_trim(decimal_of(expr->constant.wide, expr->type)));
+    return type->scale == expr->type->scale ? NULL : type;
+}
+
+static void find_printed_types(const Binder *binder, ColumnMap *types, const Plan *plan) {
     LIST_EACH (input, plan->inputs)
-        find_constants(arena, constants, *input);
+        find_printed_types(binder, types, *input);
     if (plan->kind != PLAN_PROJECT)
         return;
     LIST_EACH (computed, plan->project.computed) {
         const Expr *expr = computed->expr;
-        if (expr->kind == EXPR_COLUMN)
-            expr = column_map_get(constants, expr->column);
-        if (expr && expr->kind == EXPR_CONSTANT && expr->type->kind == TYPE_DECIMAL && !expr->constant.is_null)
-            column_map_put(arena, constants, computed->column, expr);
+        const Type *type = expr->kind == EXPR_COLUMN ? column_map_get(types, expr->column) : printed_type(binder, expr);
+        if (type)
+            column_map_put(binder->arena, types, computed->column, type);
     }
 }
 
 const Type *const *fetched_types(const Binder *binder, const Plan *query) {
-    if (environment_behaves(binder->environment, BEHAVIOUR_CONSTANT_DECIMALS_KEEP_ZEROS) || !needs_no_job(query))
+    if (!needs_no_job(query))
         return NULL;
-    Arena *arena = binder->arena;
-    ColumnMap constants = {0};
-    find_constants(arena, &constants, query);
-    const Type **types = NEW_ARRAY(arena, const Type *, query->columns.count);
+    ColumnMap found = {0};
+    find_printed_types(binder, &found, query);
+    const Type **types = NEW_ARRAY(binder->arena, const Type *, query->columns.count);
     bool differs = false;
     for (size_t i = 0; i < query->columns.count; i++) {
-        const Type *own = query->columns.items[i]->type;
-        const Expr *constant = column_map_get(&constants, query->columns.items[i]);
-        types[i] =
-            constant ? decimal_type_of_value(arena, decimal_trim(decimal_of(constant->constant.wide, own))) : own;
-        differs |= types[i]->scale != own->scale;
+        const Type *printed = column_map_get(&found, query->columns.items[i]);
+        types[i] = printed ? printed : query->columns.items[i]->type;
+        differs |= printed != NULL;
     }
     return differs ? types : NULL;
 }

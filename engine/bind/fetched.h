@@ -1,4 +1,5 @@
 // Where the Hive CLI runs no job for a query, it prints a constant decimal as its value, without the zeros of its type.
+// Nor does it pad the CHAR that upper, lower or concat makes of a column.
 #pragma once
 
 #include "engine/bind/binder.h"

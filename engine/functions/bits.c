@@ -106,9 +106,11 @@ static Value conv(Invocation *invocation, const Value *arguments) {
     int64_t from = arguments[1].integer, to = arguments[2].integer;
     bool is_signed = to < 0;
     to = is_signed ? -to : to;
-    if (text.length == 0 || from < MIN_BASE || from > MAX_BASE || to < MIN_BASE || to > MAX_BASE)
+    // Hive reads past the end of '', which goes well only where a column had text before it.
+    if ((text.length == 0 && !invocation->call->arguments[0].is_column) || from < MIN_BASE || from > MAX_BASE ||
+        to < MIN_BASE || to > MAX_BASE)
         return value_null();
-    bool has_minus = text.data[0] == '-';
+    bool has_minus = text.length > 0 && text.data[0] == '-';
     uint64_t number = read_in_base(text_from(text, has_minus), (uint64_t)from);
     bool has_top_bit = (int64_t)number < 0;
     if (is_signed)

@@ -136,8 +136,8 @@ static Vector equal_or_both_null(Invocation *invocation, const Vector *arguments
     return result;
 }
 
-// For BETWEEN and nullif, whose first argument keeps its type: each of the others meets it in a type of its own.
-static void bind_against_first(Arena *arena, Call *call) {
+// The first argument keeps its type, and each bound meets it in a type of its own.
+static void bind_between(Arena *arena, Call *call) {
     const Type *first = call->arguments[0].given;
     for (size_t i = 1; i < call->argument_count; i++) {
         const Type *common = meeting_type(arena, call, first, call->arguments[i].given);
@@ -175,13 +175,13 @@ static void bind_nullif(Arena *arena, Call *call) {
     if (a->kind != b->kind && b->kind != TYPE_VOID && !(type_is_numeric(a) && type_is_numeric(b)) &&
         !(type_is_string(a) && type_is_string(b)) && !(type_has_date(a) && type_has_date(b)))
         signature_refuse_argument(arena, call, 1, string_format(arena, "of a type like %s", type_name(arena, a)));
-    bind_against_first(arena, call);
-    if (!type_equal(call->arguments[1].type, a) && call_behaves(call, BEHAVIOUR_NULLIF_CASTS_SECOND))
-        call->arguments[1].type = a;
+    if (type_is_nested(a))
+        meeting_type(arena, call, a, b);
+    call->arguments[1].type = a;
 }
 
 static Vector nullif(Invocation *invocation, const Vector *arguments, size_t count) {
-    Vector matches = test_first(invocation, OPERATOR_EQUAL, arguments[0], arguments[1], count);
+    Vector matches = relation_test(invocation->arena, OPERATOR_EQUAL, arguments, count);
     Vector result = vector_flatten(invocation->arena, arguments[0], count);
     result.nulls = arena_alloc(invocation->arena, count);
     for (size_t row = 0; row < count; row++)
@@ -190,16 +190,25 @@ static Vector nullif(Invocation *invocation, const Vector *arguments, size_t cou
     return result;
 }
 
-// The kernel converts it, where a cast would be refused.
+// The kernel converts it, in UTC, where a cast would be refused.
 static bool is_uncastable_timestamp(const Call *call, size_t index) {
     return call->arguments[index].given->kind == TYPE_TIMESTAMP && call->type->layout == LAYOUT_REAL &&
            !call_behaves(call, BEHAVIOUR_EPOCH_CASTS);
 }
 
+// Beside a bare NULL, Hive takes the first of the numbers and STRING that the other converts to, or else DOUBLE.
+static const Type *extreme_type(Arena *arena, const Call *call, const Type *a, const Type *b) {
+    const Type *common = meeting_type(arena, call, a, b);
+    if ((a->kind == TYPE_VOID) == (b->kind == TYPE_VOID) || type_is_numeric(common) ||
+        call_behaves(call, BEHAVIOUR_NULL_EXTREME_KEEPS_TYPE))
+        return common;
+    return type_has_date(common) ? &type_string : &type_double;
+}
+
 static void bind_extreme(Arena *arena, Call *call) {
     call->type = call->arguments[0].given;
     for (size_t i = 1; i < call->argument_count; i++)
-        call->type = meeting_type(arena, call, call->type, call->arguments[i].given);
+        call->type = extreme_type(arena, call, call->type, call->arguments[i].given);
     for (size_t i = 0; i < call->argument_count; i++)
         if ((!type_is_string(call->arguments[i].given) || type_is_string(call->type) ||
              i + 1 == call->argument_count) &&
@@ -213,9 +222,10 @@ static Value extreme(const Invocation *invocation, const Value *arguments, int d
     Value best = value_null();
     for (size_t i = 0; i < call->argument_count; i++) {
         Value next = arguments[i];
-        if (call->arguments[i].type->layout != call->type->layout)
-            next =
-                cast_value(invocation->arena, next, call->arguments[i].type, call->type, CAST_RULES(call->environment));
+        const Type *type = call->arguments[i].type;
+        if (type->layout != call->type->layout)
+            next = cast_value(invocation->arena, next, type, call->type,
+                              type->kind == TYPE_TIMESTAMP ? NULL : CAST_RULES(call->environment));
         if (next.is_null && !best.is_null)
             return next;
         if (best.is_null || value_compare(call->type, next, best) * direction > 0)
@@ -259,9 +269,9 @@ static const Function functions[] = {
      .signature = "primitive value, primitive low, primitive high -> boolean",
      .help = "Written value [NOT] BETWEEN low AND high. The same as value >= low AND value <= high, but always NULL if "
              "low is.",
-     .example = "5 between 1 and 5", .result = "true", .bind = bind_against_first, .vector = between},
+     .example = "5 between 1 and 5", .result = "true", .bind = bind_between, .vector = between},
     {"nullif", .flags = FUNCTION_SEES_NULLS | FUNCTION_PASSES_FIRST_NULL, .signature = "any a, any b -> type of a",
-     .help = "NULL if the two are equal, and otherwise a.", .example = "nullif(0, 0)", .result = "NULL",
+     .help = "NULL if b, cast to the type of a, equals a. Otherwise a.", .example = "nullif(0, 0)", .result = "NULL",
      .bind = bind_nullif, .vector = nullif},
     {"greatest", .flags = FUNCTION_PICKS_ARGUMENT, .signature = EXTREME,
      .help = "The greatest argument, or NULL if any is NULL.", .example = "greatest(3, 9, 4)", .result = "9",

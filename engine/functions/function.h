@@ -145,6 +145,7 @@ typedef enum FunctionFlag {
     FUNCTION_KEEPS_ORDER = 16384,     // an aggregate that lists its values as they come
     FUNCTION_SUBTRACTS = 32768,       // some measure of its second argument from the same of its first
     FUNCTION_DROPS_SIGN = 65536,
+    FUNCTION_NARROWS_DECIMALS = 131072, // see BEHAVIOUR_DECIMAL_CASTS_NARROW
     FUNCTION_HOLDS_ARGUMENTS = 1 << 20, // its result is made of them, as an array is
     FUNCTION_PICKS_ARGUMENT = 1 << 21,  // its result is one of them
 } FunctionFlag;

@@ -103,8 +103,11 @@ static void bind_round(Arena *arena, Call *call) {
 
 static void bind_whole(Arena *arena, Call *call) {
     const Type *type = call->arguments[0].type;
-    if (type->kind == TYPE_DECIMAL)
-        call->type = decimal_with(arena, type->precision - type->scale + 1, 0);
+    if (type->kind != TYPE_DECIMAL)
+        return;
+    if (type->precision - type->scale == DECIMAL_MAX_PRECISION)
+        behaviour_require(&call->environment->behaviours, BEHAVIOUR_FLOOR_OF_38_DIGITS, call->span);
+    call->type = decimal_with(arena, type->precision - type->scale + 1, 0);
 }
 
 // As Java narrows a double.
@@ -210,7 +213,7 @@ static const Function functions[] = {
                   "float|double|string x as double -> double",
      .help = "The number without its sign.", .example = "abs(-7)", .result = "7", .bind = bind_absolute,
      .row = absolute},
-    {"sign",
+    {"sign", .flags = FUNCTION_NARROWS_DECIMALS,
      .signature = "decimal x -> int\n"
                   "integer|float|double|text x as double -> double",
      .help = "-1, 0 or 1.", .example = "sign(-7)", .result = "-1.0", .row = sign},

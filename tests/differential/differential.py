@@ -14,7 +14,7 @@ import generate
 from engines import Answer, Answers, Cluster, Reference, ask_skep
 from generate import Probe
 from hive import VERSIONS
-from left_out import CRASH, is_left_out
+from left_out import CRASH, excuse
 
 # Their last digits depend on the C library, or on the order of the rows.
 INEXACT = re.compile(r"(exp|ln|log\d*|cbrt|pow|a?sin|cos|atan|degrees|sum|avg|var_\w+|stddev\w*|covar_\w+|corr"
@@ -31,18 +31,18 @@ class Verdict(Enum):
     LEFT_OUT = "differ as left_out.py explains"
 
 
-def same_row(a: str, b: str) -> bool:
+def same_row(probe: Probe, answer: Answer, a: str, b: str) -> bool:
     (a_key, a_value), (b_key, b_value) = a.split("\t", 1), b.split("\t", 1)
-    return a == b or (a_key == b_key and "NULL" not in (a_value, b_value)
+    return a == b or (answer.type == "double" and bool(INEXACT.match(probe.parts[0])) and a_key == b_key
+                      and "NULL" not in (a_value, b_value)
                       and math.isclose(float(a_value), float(b_value), rel_tol=1e-9, abs_tol=1e-12))
 
 
 def same(probe: Probe, a: Answer, b: Answer) -> bool:
     if a.error or b.error:
         return bool(a.error and b.error)
-    if a.type == b.type == "double" and INEXACT.match(probe.parts[0]) and len(a.rows) == len(b.rows):
-        return all(map(same_row, a.rows, b.rows))
-    return a == b
+    return a == b or (a.type == b.type and len(a.rows) == len(b.rows)
+                      and all(same_row(probe, a, *rows) for rows in zip(a.rows, b.rows, strict=True)))
 
 
 def verdict(probe: Probe, ours: Answer, optimised: Answer, plain: Answer) -> Verdict:
@@ -66,7 +66,8 @@ class Comparison:
     def __init__(self, program: str, reference: Reference) -> None:
         self.program, self.reference = program, reference
         self.verdicts: dict[Probe, Verdict] = {}
-        self.details: dict[Probe, str] = {}
+        self.ours: Answers = {}
+        self.theirs: Answers = {}
 
     def ask_skep(self, probes: list[Probe]) -> Answers:
         return ask_skep(self.program, self.reference.cluster, self.reference.folder, list(dict.fromkeys(probes)))
@@ -79,14 +80,11 @@ class Comparison:
         differing = [probe for probe in theirs if not same(probe, ours[probe], theirs[probe])]
         plain = reference.ask((probe for probe in differing if not theirs[probe].error), optimised=False)
         plain |= reference.ask((probe for probe in differing if theirs[probe].error), optimised=False, batch=1)
+        self.ours |= ours
+        self.theirs |= theirs
         self.verdicts |= dict.fromkeys(theirs, Verdict.SAME)
-        parts = self.ask_skep([part for probe in differing for part in probe.with_parts()])
         for probe in differing:
             self.verdicts[probe] = verdict(probe, ours[probe], theirs[probe], plain[probe])
-            if self.is_fault(probe) and is_left_out(reference.cluster.version, str(probe), theirs[probe],
-                                                    [parts[part] for part in probe.with_parts()]):
-                self.verdicts[probe] = Verdict.LEFT_OUT
-            self.details[probe] = describe(ours[probe], theirs[probe])
         # One expression that Calcite cannot plan turns it off for all that share the query.
         for probe, alone in reference.ask(filter(self.is_fault, differing), batch=1).items():
             if not same(probe, alone, theirs[probe]):
@@ -95,27 +93,45 @@ class Comparison:
     def is_fault(self, probe: Probe) -> bool:
         return self.verdicts.get(probe) in (Verdict.SILENT, Verdict.FALSE_PASS, Verdict.REFUSED)
 
-    def least_faults(self, probes: list[Probe]) -> list[Probe]:
-        """Those that differ, each replaced by the subexpressions that are to blame, if any are."""
-        faults = list(dict.fromkeys(filter(self.is_fault, probes)))
-        inner = [part for probe in faults for part in probe.inner if part.inner]
-        if not inner:
-            return faults
-        self.judge([part for part in dict.fromkeys(inner) if part not in self.verdicts])
-        own = [probe for probe in faults if not any(map(self.is_fault, probe.inner))]
-        return list(dict.fromkeys(own + self.least_faults(inner)))
+    def judge_with_parts(self, probes: list[Probe]) -> None:
+        """Judges the probes, then the arguments of those that differ, and so on down."""
+        while probes:
+            self.judge(probes)
+            inner = (part for probe in filter(self.is_fault, probes) for part in probe.inner if part.inner)
+            probes = [part for part in dict.fromkeys(inner) if part not in self.verdicts]
+
+    def causes(self, fault: Probe) -> list[Probe]:
+        """Its least subexpressions that differ, or else itself."""
+        return [cause for part in fault.inner if self.is_fault(part) for cause in self.causes(part)] or [fault]
+
+    def excuse(self, cause: Probe) -> str | None:
+        ours, theirs = self.ours[cause], self.theirs[cause]
+        pairs = zip(ours.rows, theirs.rows, strict=False)
+        close = {row for pair in pairs if same_row(cause, ours, *pair) for row in pair}
+        keys = {row.split("\t")[0] for row in (set(ours.rows) ^ set(theirs.rows)) - close}
+        if ours.type != theirs.type or not keys:
+            keys = {""}
+        parts = self.ask_skep([part for argument in cause.inner for part in argument.with_parts()]).values()
+        reasons = [excuse(self.reference.cluster, cause, key, ours, theirs, parts) for key in sorted(keys)]
+        return reasons[0] if all(reasons) else None
 
 
-def compare(program: str, cluster: Cluster, probes: list[Probe]) -> bool:
+def compare(program: str, cluster: Cluster, probes: list[Probe], shows_left_out: bool) -> bool:
     """Print what differs, and the totals. True if skep gave no wrong answer, and passed nothing that Hive refuses."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         comparison = Comparison(program, Reference(cluster, folder, stack))
-        comparison.judge(probes)
-        totals = Counter(comparison.verdicts.values())
-        faults = comparison.least_faults(probes)
-    for probe in sorted(faults, key=lambda probe: (comparison.verdicts[probe].name, probe.parts)):
-        print(f"{comparison.verdicts[probe].name}: {probe}\n    {comparison.details[probe]}")
+        comparison.judge_with_parts(probes)
+        causes = {probe: comparison.causes(probe) for probe in filter(comparison.is_fault, probes)}
+        reasons = {cause: comparison.excuse(cause) for cause in set().union(*causes.values())}
+    verdicts = {probe: comparison.verdicts[probe] for probe in probes if probe in comparison.verdicts}
+    left_out = [probe for probe in causes if all(map(reasons.get, causes[probe]))]
+    totals = Counter((verdicts | dict.fromkeys(left_out, Verdict.LEFT_OUT)).values())
+    for label, cause in sorted(((reason or comparison.verdicts[cause].name, cause) for cause, reason in reasons.items()
+                                if shows_left_out or not reason), key=str):
+        print(f"{label}: {cause}\n    {describe(comparison.ours[cause], comparison.theirs[cause])}")
+    for reason, count in Counter(reasons[causes[probe][0]] for probe in left_out).most_common():
+        print(f"{count:5} left out: {reason}")
     print(f"Hive {cluster.version} in {cluster.zone}: of {totals.total()} asked,",
           ", ".join(f"{totals[each]} {each.value}" for each in Verdict), flush=True)
     return totals[Verdict.SILENT] + totals[Verdict.FALSE_PASS] == 0
@@ -130,9 +146,10 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=10000, help="of expressions")
     parser.add_argument("--only", default="", metavar="REGEX", help="ask only the queries in which this is found")
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting, for both")
+    parser.add_argument("--left-out", action="store_true", help="also print the differences that left_out.py explains")
     args = parser.parse_args()
     probes = [probe for probe in generate.probes(args.seed, args.count) if re.search(args.only, str(probe))]
-    return not all([compare(args.skep, Cluster(version, zone, tuple(args.set)), probes)
+    return not all([compare(args.skep, Cluster(version, zone, tuple(args.set)), probes, args.left_out)
                     for version in args.hive for zone in args.zone])
 
 

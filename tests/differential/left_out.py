@@ -1,59 +1,84 @@
 """What the comparison leaves out on purpose, and why. A difference that one of these explains is counted apart.
 
+An omission is tried only on the least subexpression that differs, and must explain each row in which it does.
+
 The grammar also has nothing that changes from run to run (the clock, rand, a time alone, which 4 reads as today's), no
 tab or line end in a value, and no exp, log or angle inside another call, since their last digit is the C library's.
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from engines import Answer
-
-OLD_DATE = r"'(0001|0000|1582|21)-|12/06/2021"
+from engines import Answer, Cluster
+from generate import Probe
 
 
 @dataclass(frozen=True)
 class Omission:
-    reason: str
-    query: str = ""  # a pattern that is sought in the query
-    answer: str = ""  # and one that is sought in skep's type and rows, for it and for each of its subexpressions
-    versions: str = "2.3 3.1 4"
+    """All its patterns must be found. An answer is matched as its error, or its type and then a tab and each value."""
 
+    reason: str
+    expression: str = ""  # at its start
+    query: str = ""
+    key: str = ".*"  # the whole of the row's
+    ours: str = ""
+    theirs: str = ""
+    part: str = ""  # in skep's answer for some subexpression
+    column: str = ""  # the same, in any row
+    apart_from: str = ""  # with this taken out, the two answers are the same
+    cluster: str = ""  # at the start of a text like "2.3 Asia/Shanghai"
+
+
+WIDE_DECIMAL = r"^decimal.*\t-?(\d{21}|\d+\.\d{18}\d*[1-9])"
 
 OMISSIONS = [
-    Omission("Hive garbles a year before 1 or after 9999, and not alike in a fetch and in a job",
-             answer=r"\t(0000|-\d{4,}|\+?\d{5,})-\d\d-\d\d"),
-    Omission("Hive's months and weeks before 1582 mix two calendars",
-             rf"(?=.*({OLD_DATE})).*(interval|months_between|week|next_day|as timestamp|floor\(| - )"),
-    Omission("Hive is a second off for a time before 1970 with a fraction",
-             answer=r"(?s)\Atimestamp.*\t19[0-6][-\d]+ [:\d]+\."),
-    Omission("outside UTC, 2.3 finds the wrong midnight for some days before 1950",
-             answer=r"(?s)\A(date|timestamp).*\t19[0-4]\d-", versions="2.3"),
-    Omission("2.3 wraps an interval of over 292 years", r"(?=.*(9999|1900)-).* - ", versions="2.3"),
-    Omission("the type that Hive picks for a bare NULL depends on the order of its overloads",
-             r"(?<!as )(?<!is )(?<!not )(?<!cast\()\bnull\b", answer=r"\A\S+(\n\S+\tNULL)+\Z"),
-    Omission("Hive pads what upper, lower, concat and mask make of a CHAR only in some plans",
-             r"(upper|lower|concat\w*|mask\w*)\(|\|\|", answer=r"\Achar"),
-    Omission("mask of a DECIMAL is always NULL, whatever its type", r"mask\w*\(", answer=r"\Adecimal"),
-    Omission("without vectorisation, Hive takes a decimal through decimal(38,18) in casts and older functions",
-             answer=r"(?s)\Adecimal.*(\t-?\d{21}|\.\d{18}\d*[1-9])"),
-    Omission("a result of over 38 digits may be NULL in Hive though it fits when rounded", r" [*/] ",
-             answer=r"(?s)\Adecimal.*\t-?\d{20}"),
-    Omission("Hive's sliding sums subtract, and so lose digits or overflow", r"(sum|avg)\(.* rows between",
-             answer=r"\A(double|float|decimal)"),
-    Omission("mask of the least integer overflows", r"mask\w*\(", answer=r"(?m)\t-(2147483648|9223372036854775808)$"),
-    Omission("3.1 reads '7d' as a number everywhere but beside a DECIMAL column", "'7d'",
-             answer=r"\Adecimal", versions="3.1"),
-    Omission("trunc wraps at 64 bits, which is wrong by any reading", r"trunc\(", answer=r"\t-?(\d{9}|[\d.]+E\d)"),
-    Omission("conv of '' depends on the row before", r"conv\(", answer=r"(?m)\t$"),
-    Omission("<=> is NULL in Hive where one side cannot be converted", r"<=>|distinct from",
-             answer=r"\A(string|\w*char)"),
-    Omission("an empty match can cut an emoji in two", r"split\(|replace\(", answer="😀"),
-    Omission("4's substr has no overload for a TINYINT or a SMALLINT, and crashes if its numbers overflow",
-             r"substr\(", answer=r"\A(tinyint|smallint)|\t-?21474836\d\d", versions="4"),
-    Omission("in a join, Hive's -0.0 is not 0.0", r" join .*\.sn "),
-    Omission("a constant decimal keeps its zeros if it is a struct's field", r"named_struct\(", answer=r"\Adecimal"),
-    Omission("2.3's nullif crashes on many columns", r"nullif\(", versions="2.3"),
+    # Accidents of one plan, or of one format. Each goes away in a job, or over other files.
+    Omission("a fetch, but no vectorised job, takes a DECIMAL column through decimal(38,18)",
+             r"(cast|sqrt|exp|ln|log\d*|a?sin|cos|atan|degrees|sign)\(", part=WIDE_DECIMAL, cluster=r"3\.1|4"),
+    Omission("a fetch, but no vectorised job, takes a DECIMAL column through decimal(38,18)", query=" union all ",
+             theirs=r"^double\tNULL", part=WIDE_DECIMAL),
+    Omission("2.3's nullif crashes on a bare column of a text table", r".*nullif\(\w+, ",
+             theirs=r"Error evaluating .*NULLIF", cluster=r"2\.3"),
+    Omission("a CHAR that a function makes is padded only once a job writes it",
+             r".*((upper|lower|concat|mask\w*)\(|\|\|)", part="^char", apart_from=" "),
+    Omission("a fetch, but no job, garbles the seconds of a time outside the years 1 to 9999",
+             theirs=r" \d\d:\d\d:\d{3}", apart_from=r"(?<=:\d\d:\d\d)[\d.]+"),
+    Omission("2.3 garbles a year after 9999 in a fetch, and makes it NULL in a job", ours=r"\t\+\d{5,}-",
+             cluster=r"2\.3"),
+    Omission("2.3 works an item of a constant array out only after it has typed the arithmetic around it",
+             r"\(.*array\([^a-z]*\)\[\d\]", ours="^decimal", theirs="^decimal", cluster=r"2\.3"),
+    Omission("the type of a bare NULL's call depends on the order in which the JVM lists its overloads",
+             r".*\b(shift\w+|substr|floor)\(null\b", ours=r"^\S+(\tNULL)+$"),
+    Omission("a sliding sum of doubles subtracts, and so loses digits beside a large value", r"(sum|avg)\(",
+             " rows between ", ours="^double", theirs=r"^double\t[^N]", column=r"\t-?([\d.]+E\d|\d{16})"),
+    Omission("a constant decimal keeps its zeros in a fetch if it is a struct's field", r"named_struct\(",
+             ours="^decimal", apart_from=r"\.?0*$"),
+    Omission("a job, but no fetch, passes its rows as text, in which an array of one '' is empty", query=" group by ",
+             ours=r'\t\[""\]$', theirs=r"\t\[\]$"),
+    # Stable, but wrong by any reading, and beyond what an ordinary job meets.
+    Omission("trunc wraps where it keeps over 18 digits", r"trunc\(", part=r"\t-?(\d{16}|[\d.]+E(1[5-9]|[2-9]\d))"),
+    Omission("trunc wraps where it keeps over 18 digits", r"trunc\(.*, 10\)$", part=r"\t-?(\d{9}|[\d.]+E(8|9|\d\d))"),
+    Omission("in Shanghai, 2.3 takes noon for the start of two old days on which the clocks jumped",
+             part=r"^date\t(1900-01-01|1949-05-01)$", cluster=r"2\.3 Asia/Shanghai"),
+    Omission("3.1 reads '7d' as a number everywhere but beside a DECIMAL column",
+             r"\((d[ewz] \S+ '7d'|'7d' \S+ d[ewz])\)$", cluster=r"3\.1"),
+    Omission("mask of the least integer overflows", r"mask\w*\(", part=r"\t-(2147483648|9223372036854775808)$"),
+    Omission("a sliding avg of a DECIMAL overflows, as it keeps its sum in the argument's type", r"avg\(",
+             " rows between ", ours="^decimal", column=r"^decimal.*\t-?9{5}"),
+    Omission("in a join, -0.0 is not 0.0", query=r" on x\.sn ", key="14|NULL"),
+    Omission("in a join, -0.0 is not 0.0", query=r" y\.sn$", ours=r"\t14\b"),
+    Omission("in a join, -0.0 is not 0.0", query=r" y\.sn$", key="NULL", theirs=r"\t14\b"),
+    Omission("4's substr crashes where its numbers overflow", r"substr\(", theirs=r"UDFSubstr\.evaluate.*:begin",
+             column=r"\t-?\d{10}", cluster="4"),
+    Omission("an empty match cuts an emoji in two", r"(split|replace|regexp_replace)\(", ours="😀", theirs=r"\?"),
+    # Where skep knowingly stops short.
+    Omission("Hive prints a year before 1 as its year BC, and skep only if it comes of such text",
+             ours=r"\t(0000|-\d{4,})-\d\d-\d\d", apart_from=r"-?\d{4,}(?=-\d\d-)|(?<=:\d\d:\d\d)[\d.]+"),
+    Omission("Hive prints a year before 1 as its year BC, and skep only if it comes of such text",
+             part=r"^(date|timestamp)\t(0000|-\d{4,})-\d\d-\d\d"),
+    Omission("skep goes on from the year 2 that it made of '0000-00-00', and Hive from 2 BC", r".*'0000-00-00'",
+             part=r"^(date|timestamp)\t000[12]-", cluster=r"2\.3|3\.1"),
 ]
 
 # Hive's errors that are its own faults, or the reference's, and no refusal to copy.
@@ -62,13 +87,20 @@ CRASH = re.compile(r"NullPointer|ClassCast|IndexOutOfBounds|Assertion|NoClassDef
 
 
 def at_row(answer: Answer, key: str) -> str:
-    """Its type and the row with this key, or all its rows if it has no such row."""
-    return "\n".join([answer.type, *([row for row in answer.rows if row.startswith(f"{key}\t")] or answer.rows)])
+    """With the value of the row that has this key, or of all the rows if none has."""
+    rows = [row for row in answer.rows if row.startswith(f"{key}\t")] or answer.rows
+    return answer.error or answer.type + "".join(row[row.index("\t"):] for row in rows)
 
 
-def is_left_out(version: str, query: str, theirs: Answer, ours: list[Answer]) -> bool:
-    """Whether each row that differs is explained. `ours` has the probe's answer, then those of its subexpressions."""
-    omissions = [each for each in OMISSIONS if version in each.versions.split() and re.search(each.query, query)]
-    keys = {row.split("\t")[0] for row in set(theirs.rows) ^ set(ours[0].rows)} if theirs.type == ours[0].type else None
-    return all(any(re.search(each.answer, at_row(answer, key)) for each in omissions for answer in ours)
-               for key in keys or [""])
+def excuse(cluster: Cluster, probe: Probe, key: str, ours: Answer, theirs: Answer,
+           parts: Collection[Answer]) -> str | None:
+    """Why the row with this key may differ."""
+    our_row, their_row, part_rows = at_row(ours, key), at_row(theirs, key), [at_row(part, key) for part in parts]
+    return next((each.reason for each in OMISSIONS
+                 if re.match(each.cluster, f"{cluster.version} {cluster.zone}") and re.fullmatch(each.key, key)
+                 and re.match(each.expression, probe.parts[0]) and re.search(each.query, str(probe))
+                 and re.search(each.ours, our_row) and re.search(each.theirs, their_row)
+                 and (not each.part or any(re.search(each.part, row) for row in part_rows))
+                 and (not each.column or any(re.search(each.column, at_row(part, "")) for part in parts))
+                 and (not each.apart_from
+                      or re.sub(each.apart_from, "", our_row) == re.sub(each.apart_from, "", their_row))), None)

@@ -55,6 +55,13 @@ int64_t date_to_hybrid(int64_t date) {
     return date + julian_lag(floor_divide(civil.year - (civil.month <= 2), 100));
 }
 
+int64_t date_without_era(int64_t date) {
+    if (date >= FIRST_DAY_OF_ERA)
+        return date;
+    CivilDate civil = date_to_civil(date);
+    return date_from_civil((CivilDate){1 - civil.year, civil.month, civil.day});
+}
+
 int calendar_days_in_month(int year, int month) {
     static const int lengths[MONTHS_PER_YEAR] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     bool is_leap = year % 4 == 0 && (year % 100 != 0 || year % YEARS_PER_ERA == 0);
@@ -113,11 +120,14 @@ bool date_parse(Text text, int64_t *date) {
 }
 
 static size_t format_year(char *out, int year) {
-    if (year >= 1000 || year <= -1000)
-        return number_format_integer(out, year);
-    out[0] = '-';
-    number_format_digits(out + (year < 0), (uint64_t)(year < 0 ? -year : year), YEAR_DIGITS);
-    return (size_t)(year < 0) + YEAR_DIGITS;
+    enum { LAST_YEAR = 9999 };
+    size_t sign = year < 0 || year > LAST_YEAR;
+    int number = year < 0 ? -year : year;
+    out[0] = year < 0 ? '-' : '+';
+    if (number >= 1000)
+        return sign + number_format_integer(out + sign, number);
+    number_format_digits(out + sign, (uint64_t)number, YEAR_DIGITS);
+    return sign + YEAR_DIGITS;
 }
 
 size_t date_format(char *out, int64_t date) {

@@ -29,6 +29,11 @@ CivilDate date_to_civil(int64_t date);
 int64_t date_from_hybrid(int64_t days);
 int64_t date_to_hybrid(int64_t date);
 
+// Java prints a year before 1 without its era, so that MySQL's 0000-00-00, which carries back into 2 BC, reads
+// 0002-11-30. This is the date that is printed so.
+enum { FIRST_DAY_OF_ERA = -719162 };
+int64_t date_without_era(int64_t date);
+
 int calendar_days_in_month(int year, int month);
 bool civil_date_exists(CivilDate civil);
 
@@ -54,6 +59,6 @@ bool date_parse_strict(Text text, int64_t *date);
 // Reads a date of a file or a partition: blanks around it and a time after it are skipped.
 bool date_parse(Text text, int64_t *date);
 
-// Writes up to DATE_TEXT_SIZE bytes, with no terminator, and returns the length.
+// Writes up to DATE_TEXT_SIZE bytes, with no terminator, and returns the length. A year after 9999 has a plus sign.
 size_t date_format(char *out, int64_t date);
 void date_print(Buffer *out, int64_t date);

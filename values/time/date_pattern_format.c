@@ -17,13 +17,18 @@ typedef struct Moment {
     const TimeZone *zone;
 } Moment;
 
-// A week belongs to the year of its Saturday.
-static int week_year(int64_t date) {
-    return date_to_civil(date_week_start(date) + DAYS_PER_WEEK - 1).year;
+// The Sunday on or before a date. It is counted from the moment's weekday, as the moment's date may be a Julian one.
+static int64_t week_start(const Moment *moment, int64_t date) {
+    return date - floor_remainder(date - moment->date + moment->weekday, DAYS_PER_WEEK);
 }
 
-static int64_t week_number(int64_t date, int year, int month) {
-    return (date - date_week_start(date_from_civil((CivilDate){year, month, 1}))) / DAYS_PER_WEEK + 1;
+// A week belongs to the year of its Saturday.
+static int week_year(const Moment *moment) {
+    return date_to_civil(week_start(moment, moment->date) + DAYS_PER_WEEK - 1).year;
+}
+
+static int64_t week_number(const Moment *moment, int year, int month) {
+    return (moment->date - week_start(moment, date_from_civil((CivilDate){year, month, 1}))) / DAYS_PER_WEEK + 1;
 }
 
 static int64_t nanos_of_day(const Moment *moment) {
@@ -47,11 +52,11 @@ static int64_t modern_field(char letter, const Moment *moment) {
     case 'G': return civil.year > 0;
     case 'y': return civil.year > 0 ? civil.year : 1 - (int64_t)civil.year;
     case 'u': return civil.year;
-    case 'Y': return week_year(moment->date);
+    case 'Y': return week_year(moment);
     case 'Q': return (civil.month + 2) / 3;
     case 'M': return civil.month;
-    case 'w': return week_number(moment->date, week_year(moment->date), 1);
-    case 'W': return week_number(moment->date, civil.year, civil.month);
+    case 'w': return week_number(moment, week_year(moment), 1);
+    case 'W': return week_number(moment, civil.year, civil.month);
     case 'd': return civil.day;
     case 'D': return moment->date - date_from_civil((CivilDate){civil.year, 1, 0});
     case 'g': return moment->date + JULIAN_DAY_OF_EPOCH;
@@ -74,7 +79,6 @@ static int64_t modern_field(char letter, const Moment *moment) {
 
 static int64_t simple_field(char letter, const Moment *moment) {
     switch (letter) {
-    case 'Y': return week_year(moment->date) > 0 ? week_year(moment->date) : 1 - (int64_t)week_year(moment->date);
     case 'L': return moment->civil.month;
     case 'F': return (moment->civil.day - 1) / DAYS_PER_WEEK + 1;
     case 'u': return moment->weekday;

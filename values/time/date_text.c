@@ -2,19 +2,17 @@
 
 #include "values/number_scan.h"
 
-enum { MAX_YEAR_DIGITS = 4 };
+enum { STRICT_YEAR_DIGITS = 4, LENIENT_YEAR_DIGITS = 6 };
 
 static bool scan_day(Choice reading, Text *rest, int64_t *date) {
     CivilDate civil;
+    size_t year_digits = reading == CHOICE_LENIENT ? LENIENT_YEAR_DIGITS : STRICT_YEAR_DIGITS;
     if (reading == CHOICE_JDBC
             ? !date_scan(rest, &civil)
-            : !(scan_number(rest, 1, MAX_YEAR_DIGITS, &civil.year) && scan_char(rest, '-') &&
+            : !(scan_number(rest, 1, year_digits, &civil.year) && scan_char(rest, '-') &&
                 scan_number(rest, 1, 2, &civil.month) && scan_char(rest, '-') && scan_number(rest, 1, 2, &civil.day)))
         return false;
     *date = date_from_civil(civil);
-    // MySQL's 0000-00-00 carries back into 2 BC, which Hive 3.1 prints and stores as the year 2.
-    if (reading == CHOICE_LENIENT && civil.year <= 1 && (civil = date_to_civil(*date)).year < 1)
-        *date = date_from_civil((CivilDate){1 - civil.year, civil.month, civil.day});
     return reading != CHOICE_STRICT || civil_date_exists(civil);
 }
 

@@ -22,6 +22,10 @@ int timestamp_nanos(Wide timestamp) {
     return (int)(timestamp - timestamp_from_seconds(timestamp_seconds(timestamp)));
 }
 
+int64_t timestamp_seconds_toward_zero(Wide timestamp) {
+    return timestamp_seconds(timestamp) + (timestamp < 0 && timestamp_nanos(timestamp) >= NANOS_PER_MILLISECOND);
+}
+
 TimeOfDay timestamp_time(Wide timestamp) {
     int seconds = (int)floor_remainder(timestamp_seconds(timestamp), SECONDS_PER_DAY);
     return (TimeOfDay){seconds / SECONDS_PER_HOUR, seconds % SECONDS_PER_HOUR / SECONDS_PER_MINUTE,
@@ -31,6 +35,11 @@ TimeOfDay timestamp_time(Wide timestamp) {
 Wide timestamp_from_hybrid(Wide timestamp) {
     int64_t days = timestamp_date(timestamp);
     return timestamp + timestamp_from_date(date_from_hybrid(days) - days);
+}
+
+Wide timestamp_to_hybrid(Wide timestamp) {
+    int64_t date = timestamp_date(timestamp);
+    return timestamp + timestamp_from_date(date_to_hybrid(date) - date);
 }
 
 Wide timestamp_add_months(Wide timestamp, int64_t months) {

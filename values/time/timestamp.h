@@ -31,9 +31,13 @@ int64_t timestamp_seconds(Wide timestamp);
 int timestamp_nanos(Wide timestamp);
 TimeOfDay timestamp_time(Wide timestamp);
 
+// As Java divides the whole milliseconds.
+int64_t timestamp_seconds_toward_zero(Wide timestamp);
+
 // These keep the time of day.
 Wide timestamp_add_months(Wide timestamp, int64_t months);
 Wide timestamp_from_hybrid(Wide timestamp); // see date_from_hybrid
+Wide timestamp_to_hybrid(Wide timestamp);
 
 // Takes "08:00:00" or "8:0:0.5" from the front of `rest`. The fields may be out of range.
 bool time_of_day_scan(Text *rest, TimeOfDay *time);

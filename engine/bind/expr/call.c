@@ -4,6 +4,7 @@
 #include "engine/bind/expr/hypothetical.h"
 #include "engine/bind/expr/macro.h"
 #include "engine/bind/expr/membership.h"
+#include "engine/bind/expr/null_safe.h"
 #include "engine/bind/expr/syntax_form.h"
 #include "engine/bind/expr/typed.h"
 #include "engine/bind/expr/window.h"
@@ -115,7 +116,10 @@ static const Expr *bind_macro(Binder *binder, const AstExpr *ast, const Macro *l
     return macro_expand(binder, ast, macro, macro_body(binder->arena, macro, ast), arguments);
 }
 
-static const Expr *bind_scalar(Binder *binder, Span span, const Function *function, ExprList arguments) {
+static const Expr *bind_scalar(const ExprContext *context, Span span, const Function *function, ExprList arguments) {
+    Binder *binder = context->binder;
+    if (function->op == OPERATOR_NULL_SAFE_EQUAL && !string_equal(context->clause, "ON"))
+        return null_safe_equal(binder, span, function, arguments);
     if (function->op == OPERATOR_IN)
         return membership_in(binder, span, function, arguments);
     if (function->op == OPERATOR_NOT && arguments.count == 1)
@@ -134,7 +138,7 @@ const Expr *bind_call(const ExprContext *context, const AstExpr *ast) {
         return typed_cast(binder, ast->span, scalar_arguments(context, ast).items[0], type);
     const Function *function = call_function(binder, &call->name);
     switch (function->kind) {
-    case FUNCTION_SCALAR: return bind_scalar(binder, ast->span, function, scalar_arguments(context, ast));
+    case FUNCTION_SCALAR: return bind_scalar(context, ast->span, function, scalar_arguments(context, ast));
     case FUNCTION_SYNTAX: return bind_syntax_form(context, ast->span, function, scalar_arguments(context, ast));
     case FUNCTION_AGGREGATE:
         return call->over ? bind_window_call(context, ast, function) : bind_aggregate_call(context, ast, function);

@@ -120,6 +120,27 @@ static const Expr *cast_node(Binder *binder, Span span, const Expr *expr, const 
     return cast;
 }
 
+// Hive's older functions, most casts among them, take a decimal as a decimal(38,18). Vectorised jobs go around them,
+// but no constant does.
+static const Expr *narrowed(Binder *binder, const Expr *expr) {
+    const Type *type = expr->type;
+    if (type->kind != TYPE_DECIMAL ||
+        (type->scale <= DECIMAL_SYSTEM_SCALE &&
+         type->precision - type->scale <= DECIMAL_MAX_PRECISION - DECIMAL_SYSTEM_SCALE) ||
+        (expr->kind != EXPR_CONSTANT &&
+         !behaves_at(&binder->environment->behaviours, BEHAVIOUR_DECIMAL_CASTS_NARROW, expr->span)))
+        return expr;
+    return typed_conversion(binder, expr, type_decimal(binder->arena, DECIMAL_MAX_PRECISION, DECIMAL_SYSTEM_SCALE));
+}
+
+static bool cast_narrows(const Binder *binder, const Type *to) {
+    if (to->kind == TYPE_STRING)
+        return !environment_behaves(binder->environment, BEHAVIOUR_DECIMAL_TEXT_KEEPS_ZEROS);
+    if (to->layout == LAYOUT_REAL) // Calcite works these constants out itself
+        return environment_behaves(binder->environment, BEHAVIOUR_DECIMAL_CASTS_NARROW);
+    return to->kind == TYPE_BOOLEAN || type_is_integer(to);
+}
+
 const Expr *typed_cast(Binder *binder, Span span, const Expr *expr, const Type *type) {
     if (type_is_nested(type) && type->kind != TYPE_UNION && !type_is_nested(expr->type))
         return typed_null(binder, span, type);
@@ -128,6 +149,8 @@ const Expr *typed_cast(Binder *binder, Span span, const Expr *expr, const Type *
     else if (!cast_is_allowed(expr->type, type))
         fail_at(span, ERROR_TYPE, "cannot cast %s to %s", type_name(binder->arena, expr->type),
                 type_name(binder->arena, type));
+    if (expr->type->kind == TYPE_DECIMAL && cast_narrows(binder, type))
+        expr = narrowed(binder, expr);
     return cast_node(binder, span, expr, type, CAST_WRITTEN);
 }
 
@@ -173,9 +196,13 @@ const Call *typed_bound_call(Binder *binder, Span span, const Function *function
     binder->reads_clock |= function->flags & FUNCTION_READS_CLOCK && arguments->count == 0;
     epochs_note_call(binder, call);
     ExprList converted = {0};
-    for (size_t i = 0; i < arguments->count; i++)
+    for (size_t i = 0; i < arguments->count; i++) {
+        const Expr *given = arguments->items[i];
+        if (call->flags & FUNCTION_NARROWS_DECIMALS)
+            given = narrowed(binder, given);
         LIST_PUSH(binder->arena, converted,
-                  cast_node(binder, described[i].span, arguments->items[i], call->arguments[i].type, CAST_OF_ARGUMENT));
+                  cast_node(binder, described[i].span, given, call->arguments[i].type, CAST_OF_ARGUMENT));
+    }
     *arguments = converted;
     return call;
 }

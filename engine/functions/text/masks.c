@@ -4,6 +4,7 @@
 #include "engine/functions/family.h"
 #include "engine/functions/text/digests.h"
 #include "values/cast.h"
+#include "values/decimal.h"
 #include "values/number_text.h"
 #include "values/time/calendar.h"
 #include "values/utf16.h"
@@ -60,6 +61,8 @@ static void reset_unless_within(Mask *mask, Setting setting, int32_t lowest, int
 static const Type *masked_type(Arena *arena, const Type *type) {
     if (type->kind == TYPE_CHAR)
         return type_char(arena, CHAR_MAX_LENGTH);
+    if (type->kind == TYPE_DECIMAL)
+        return type_decimal(arena, DECIMAL_MAX_PRECISION, DECIMAL_SYSTEM_SCALE);
     return type->kind == TYPE_VARCHAR ? type_varchar(arena, VARCHAR_MAX_LENGTH) : type;
 }
 

@@ -1,6 +1,7 @@
 // Making strings out of others.
 #include "engine/functions/family.h"
 #include "engine/state/environment.h"
+#include "values/cast.h"
 #include "values/decimal.h"
 #include "values/utf16.h"
 #include "values/utf8.h"
@@ -79,7 +80,7 @@ static void add_checked(const Invocation *invocation, Buffer *out, Text text) {
     buffer_add(out, text);
 }
 
-// As in Hive, an empty array takes a place, and a NULL inside an array is spelled out.
+// As in Hive, an empty array takes a place. Inside an array, a NULL is spelled out, and a CHAR is padded.
 static Value concat_ws(Invocation *invocation, const Value *arguments) {
     if (arguments[0].is_null)
         return value_null();
@@ -90,12 +91,15 @@ static Value concat_ws(Invocation *invocation, const Value *arguments) {
             continue;
         if (taken++)
             add_checked(invocation, &out, separator);
-        bool is_array = invocation->call->arguments[i].type->kind == TYPE_ARRAY;
-        Nested pieces = is_array ? arguments[i].nested : (Nested){&arguments[i], 1};
+        const Type *element = invocation->call->arguments[i].type->element;
+        Nested pieces = element ? arguments[i].nested : (Nested){&arguments[i], 1};
         for (size_t j = 0; j < pieces.count; j++) {
             if (j)
                 add_checked(invocation, &out, separator);
-            add_checked(invocation, &out, pieces.items[j].is_null ? TEXT("null") : pieces.items[j].text);
+            Value piece = pieces.items[j];
+            if (element && element->kind == TYPE_CHAR)
+                piece = cast_value(invocation->arena, piece, element, &type_binary, NULL);
+            add_checked(invocation, &out, piece.is_null ? TEXT("null") : piece.text);
         }
     }
     return value_text(buffer_text(&out));

@@ -25,6 +25,14 @@ static Value first_byte(Invocation *invocation, const Value *arguments) {
     return value_integer(arguments[0].text.length ? (int8_t)arguments[0].text.data[0] : 0);
 }
 
+static void bind_substr(Arena *arena, Call *call) {
+    (void)arena;
+    for (size_t i = 1; i < call->argument_count; i++)
+        if (call->arguments[i].given->kind != TYPE_TINYINT && call->arguments[i].given->kind != TYPE_SMALLINT)
+            return;
+    behaviour_require(&call->environment->behaviours, BEHAVIOUR_SUBSTR_OF_SMALL_INTEGERS, call->span);
+}
+
 static Value substr(Invocation *invocation, const Value *arguments) {
     Text text = arguments[0].text;
     bool counts_bytes = invocation->call->type->kind == TYPE_BINARY || utf8_is_ascii(text);
@@ -230,7 +238,7 @@ static const Function functions[] = {
                   "binary input, bigint start, [bigint length] -> binary",
      .help = "The part from the start, which counts from 1, or back from the end if it is negative. A character past "
              "U+FFFF, such as an emoji, counts as two.",
-     .example = "substr('warehouse', 5, 3)", .result = "hou", .row = substr},
+     .example = "substr('warehouse', 5, 3)", .result = "hou", .bind = bind_substr, .row = substr},
     {"substring_index", .flags = FUNCTION_SEES_NULLS | FUNCTION_PASSES_FIRST_NULL, .takes_apart = TAKES_END_PIECES,
      .signature = "text input as string, text delimiter as string, int count -> string",
      .help = "What precedes the count-th delimiter. A negative count gives what follows it, counting from the end.",

@@ -87,9 +87,17 @@ void date_refuse_nulls_and_instants(Arena *arena, Call *call) {
         signature_refuse_argument(arena, call, 0, "without a time zone, as after a CAST to TIMESTAMP");
 }
 
-Value date_text_value(Arena *arena, int64_t date) {
+Value date_unsigned_text_value(Arena *arena, int64_t date) {
     char *text = arena_alloc(arena, DATE_TEXT_SIZE);
-    return value_text((Text){text, date_format(text, date)});
+    size_t length = date_format(text, date);
+    return value_text(text_from((Text){text, length}, text[0] == '+'));
+}
+
+Value date_text_value(const Invocation *invocation, int64_t date) {
+    enum { END_OF_9999 = 2932896 };
+    if (date > END_OF_9999 && call_behaves(invocation->call, BEHAVIOUR_LONG_YEARS_HAVE_A_SIGN))
+        return cast_value(invocation->arena, value_integer(date), &type_date, &type_string, NULL);
+    return date_unsigned_text_value(invocation->arena, date_as_result(invocation->call, date));
 }
 
 const TimeZone *date_pattern_zone(const Call *call) {
@@ -99,6 +107,11 @@ const TimeZone *date_pattern_zone(const Call *call) {
 Wide timestamp_to_days(const Call *call, Wide timestamp) {
     int64_t date = timestamp_date(timestamp);
     return timestamp + timestamp_from_date(date_to_days(call, date) - date);
+}
+
+Wide timestamp_of_days(const Call *call, Wide timestamp) {
+    int64_t days = timestamp_date(timestamp);
+    return timestamp + timestamp_from_date(date_of_days(call, days) - days);
 }
 
 Value date_formatted_value(const Invocation *invocation, const DatePattern *pattern, Wide timestamp,

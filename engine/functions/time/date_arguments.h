@@ -46,11 +46,18 @@ static inline int64_t date_as_named(const Call *call, int64_t date) {
                : date;
 }
 
-// date_to_days for a timestamp.
-Wide timestamp_to_days(const Call *call, Wide timestamp);
+// The date as Hive would print it. A DATE is turned so only if it comes of text before the year 1, such as 0000-00-00.
+static inline int64_t date_as_result(const Call *call, int64_t date) {
+    return date < FIRST_DAY_OF_ERA && call_behaves(call, BEHAVIOUR_DATES_HAVE_ERAS) ? date_without_era(date) : date;
+}
 
-// A date as a STRING, which several functions return.
-Value date_text_value(Arena *arena, int64_t date);
+// date_to_days and date_of_days for a timestamp.
+Wide timestamp_to_days(const Call *call, Wide timestamp);
+Wide timestamp_of_days(const Call *call, Wide timestamp);
+
+// A date as a STRING, which several functions return. The second never writes a plus sign before the year.
+Value date_text_value(const Invocation *invocation, int64_t date);
+Value date_unsigned_text_value(Arena *arena, int64_t date);
 
 // The zone in which patterns and epochs are worked out.
 const TimeZone *date_pattern_zone(const Call *call);

@@ -14,6 +14,8 @@ static Vector sum_of_days(Invocation *invocation, const Vector *days, size_t cou
                 right = days[1].integers[row * right_step];
         int32_t sum = (int32_t)(left + sign * (is_distance ? date_to_days(call, right) : right));
         result.integers[row] = is_distance ? sum : date_of_days(call, sum);
+        if (!is_distance && days[0].integers[row * left_step] < FIRST_DAY_OF_ERA)
+            result.integers[row] = date_as_result(call, result.integers[row]);
     }
     return result;
 }
@@ -57,7 +59,7 @@ static Value add_months(Invocation *invocation, const Value *arguments) {
     if (date == end_of_month(date))
         moved = end_of_month(moved);
     if (call->argument_count == 2)
-        return date_text_value(invocation->arena, moved);
+        return date_unsigned_text_value(invocation->arena, date_without_era(moved));
     return date_formatted_value(invocation, date_prepared(invocation, arguments[2].text, date_prepare_pattern),
                                 timestamp + timestamp_from_date(date_to_hybrid(moved) - given), NULL);
 }
@@ -77,7 +79,8 @@ static Value months_between(Invocation *invocation, const Value *arguments) {
     Wide end, start;
     if (!timestamp_argument(invocation, arguments, 0, &end) || !timestamp_argument(invocation, arguments, 1, &start))
         return value_null();
-    int64_t end_date = timestamp_date(end), start_date = timestamp_date(start);
+    int64_t end_date = date_without_era(date_as_named(invocation->call, timestamp_date(end)));
+    int64_t start_date = date_without_era(date_as_named(invocation->call, timestamp_date(start)));
     CivilDate to = date_to_civil(end_date), from = date_to_civil(start_date);
     int64_t months = ((int64_t)to.year - from.year) * MONTHS_PER_YEAR + to.month - from.month;
     if (to.day == from.day || (end_date == end_of_month(end_date) && start_date == end_of_month(start_date)))
@@ -89,7 +92,7 @@ static Value months_between(Invocation *invocation, const Value *arguments) {
 
 static Value last_day(Invocation *invocation, const Value *arguments) {
     int64_t date;
-    return date_argument(invocation, arguments, 0, &date) ? date_text_value(invocation->arena, end_of_month(date))
+    return date_argument(invocation, arguments, 0, &date) ? date_text_value(invocation, end_of_month(date))
                                                           : value_null();
 }
 
@@ -117,8 +120,9 @@ static Value next_day(Invocation *invocation, const Value *arguments) {
     int weekday = weekday_named(arguments[1].text);
     if (weekday == 0 || !date_argument(invocation, arguments, 0, &date))
         return value_null();
-    return date_text_value(invocation->arena,
-                           date + floor_remainder(weekday - date_weekday(date) - 1, DAYS_PER_WEEK) + 1);
+    int64_t days = date_to_days(invocation->call, date);
+    days += floor_remainder(weekday - date_weekday(days) - 1, DAYS_PER_WEEK) + 1;
+    return date_text_value(invocation, date_of_days(invocation->call, days));
 }
 
 // An instant that is left as it is gives its day in UTC.

@@ -3,71 +3,78 @@
 #include "values/number_scan.h"
 #include "values/time/date_text.h"
 
-static Vector to_date(Invocation *invocation, const Vector *arguments, size_t count) {
-    return date_vector(invocation, arguments[0], count);
-}
-
 SPECIALIZED Vector part_of_dates(Invocation *invocation, const Vector *arguments, size_t count,
-                                 int (*part)(int64_t date), int64_t (*adjust)(const Call *call, int64_t date)) {
-    Vector dates = to_date(invocation, arguments, count);
-    Vector result = kernel_result(invocation->arena, &type_int, &dates, 1, count);
+                                 int64_t (*part)(const Call *call, int64_t date)) {
+    Vector dates = date_vector(invocation, arguments[0], count);
+    Vector result = kernel_result(invocation->arena, invocation->call->type, &dates, 1, count);
     for (size_t row = 0; row < count; row++)
         result.integers[row] =
-            vector_is_null(&dates, row) ? 0 : part(adjust(invocation->call, dates.integers[vector_slot(&dates, row)]));
+            vector_is_null(&dates, row) ? 0 : part(invocation->call, dates.integers[vector_slot(&dates, row)]);
     return result;
 }
 
-static int64_t as_given(const Call *call, int64_t date) {
+static int64_t year_of(const Call *call, int64_t date) {
+    return date_to_civil(date_without_era(date_as_named(call, date))).year;
+}
+
+static int64_t month_of(const Call *call, int64_t date) {
+    return date_to_civil(date_as_named(call, date)).month;
+}
+
+static int64_t quarter_of(const Call *call, int64_t date) {
     (void)call;
-    return date;
+    return (date_to_civil(date).month + 2) / 3;
 }
 
-static int year_of(int64_t date) {
-    return date_to_civil(date).year;
+static int64_t day_of(const Call *call, int64_t date) {
+    return date_to_civil(date_as_named(call, date)).day;
 }
 
-static int month_of(int64_t date) {
-    return date_to_civil(date).month;
+static int64_t weekday_from_sunday(const Call *call, int64_t date) {
+    return date_weekday(date_to_days(call, date)) % DAYS_PER_WEEK + 1;
 }
 
-static int quarter_of(int64_t date) {
-    return (month_of(date) + 2) / 3;
+// Java's older calendar starts its years on the Julian January 1, up to 1582.
+static int hybrid_week_of(int64_t days) {
+    enum { THURSDAY = 4 };
+    int64_t thursday = days - date_weekday(days) + THURSDAY;
+    int64_t start = date_to_hybrid(date_from_civil((CivilDate){date_to_civil(date_from_hybrid(thursday)).year, 1, 1}));
+    return (int)(thursday - start) / DAYS_PER_WEEK + 1;
 }
 
-static int day_of(int64_t date) {
-    return date_to_civil(date).day;
+static int64_t week_of(const Call *call, int64_t date) {
+    enum { START_OF_1583 = -141349 };
+    bool is_hybrid = date < START_OF_1583 && (call_behaves(call, BEHAVIOUR_OLD_DATES_ARE_JULIAN) ||
+                                              call_behaves(call, BEHAVIOUR_OLD_DATES_GET_JULIAN_NAMES));
+    return is_hybrid ? hybrid_week_of(date_to_days(call, date)) : date_to_iso_week(date).week;
 }
 
-static int weekday_from_sunday(int64_t date) {
-    return date_weekday(date) % DAYS_PER_WEEK + 1;
-}
-
-static int iso_week_of(int64_t date) {
-    return date_to_iso_week(date).week;
+static Vector to_date(Invocation *invocation, const Vector *arguments, size_t count) {
+    return part_of_dates(invocation, arguments, count, date_as_result);
 }
 
 static Vector year(Invocation *invocation, const Vector *arguments, size_t count) {
-    return part_of_dates(invocation, arguments, count, year_of, date_as_named);
+    return part_of_dates(invocation, arguments, count, year_of);
 }
 
 static Vector quarter(Invocation *invocation, const Vector *arguments, size_t count) {
-    return part_of_dates(invocation, arguments, count, quarter_of, as_given);
+    return part_of_dates(invocation, arguments, count, quarter_of);
 }
 
 static Vector month(Invocation *invocation, const Vector *arguments, size_t count) {
-    return part_of_dates(invocation, arguments, count, month_of, date_as_named);
+    return part_of_dates(invocation, arguments, count, month_of);
 }
 
 static Vector weekofyear(Invocation *invocation, const Vector *arguments, size_t count) {
-    return part_of_dates(invocation, arguments, count, iso_week_of, as_given);
+    return part_of_dates(invocation, arguments, count, week_of);
 }
 
 static Vector day(Invocation *invocation, const Vector *arguments, size_t count) {
-    return part_of_dates(invocation, arguments, count, day_of, date_as_named);
+    return part_of_dates(invocation, arguments, count, day_of);
 }
 
 static Vector dayofweek(Invocation *invocation, const Vector *arguments, size_t count) {
-    return part_of_dates(invocation, arguments, count, weekday_from_sunday, date_to_days);
+    return part_of_dates(invocation, arguments, count, weekday_from_sunday);
 }
 
 // The row kernels of year, month and day are for intervals.

@@ -120,8 +120,9 @@ static Value unix_timestamp(Invocation *invocation, const Value *arguments) {
         return value_integer(timestamp_seconds(arguments[0].wide));
     if (call->arguments[0].type->layout != LAYOUT_TEXT) {
         timestamp_argument(invocation, arguments, 0, &time);
-        return value_integer(timestamp_seconds(
-            cast_wall_to_instant(pattern_zone(call), timestamp_to_days(call, time), &call->environment->behaviours)));
+        time = cast_wall_to_instant(pattern_zone(call), timestamp_to_days(call, time), &call->environment->behaviours);
+        int64_t down = timestamp_seconds(time), up = timestamp_seconds_toward_zero(time);
+        return value_integer(up != down && call_behaves(call, BEHAVIOUR_EPOCHS_ROUND_TOWARD_ZERO) ? up : down);
     }
     if (call_behaves(call, BEHAVIOUR_MODERN_DATE_PATTERNS))
         return modern_unix_timestamp(invocation, arguments);
@@ -130,8 +131,7 @@ static Value unix_timestamp(Invocation *invocation, const Value *arguments) {
         return value_null();
     int64_t date = timestamp_date(time_zone_timestamp_to_wall(pattern_zone(call), time));
     time += timestamp_from_date(date_to_hybrid(date) - date);
-    // Here Hive rounds toward zero.
-    return value_integer(timestamp_seconds(time) + (time < 0 && timestamp_nanos(time) != 0));
+    return value_integer(timestamp_seconds_toward_zero(time));
 }
 
 // As in Java, an unknown zone is UTC.

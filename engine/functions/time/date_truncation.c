@@ -41,7 +41,7 @@ static Value trunc_date(Invocation *invocation, const Value *arguments) {
     int64_t date;
     int months = months_in_unit(arguments[1].text);
     return months && date_argument(invocation, arguments, 0, &date)
-               ? date_text_value(invocation->arena, start_of_months(date, months))
+               ? date_text_value(invocation, start_of_months(date, months))
                : value_null();
 }
 

@@ -7,8 +7,18 @@
 // An operand as nanoseconds. `zone` is NULL where timestamps move as they read.
 static Wide operand(const Call *call, const Value *arguments, size_t index, const TimeZone *zone) {
     return call->arguments[index].type->kind == TYPE_TIMESTAMP
-               ? time_zone_timestamp_to_instant(zone, arguments[index].wide)
+               ? time_zone_timestamp_to_instant(zone, timestamp_to_days(call, arguments[index].wide))
                : arguments[index].wide;
+}
+
+// Every version adds months in the calendar that is Julian before October 1582.
+static Wide add_months(Wide time, int64_t months) {
+    return timestamp_to_hybrid(timestamp_add_months(timestamp_from_hybrid(time), months));
+}
+
+// Hive takes the seconds and the fraction apart, and so counts a time before 1970 with a fraction as a second later.
+static Wide as_subtracted(Wide time) {
+    return timestamp_from_seconds(timestamp_seconds_toward_zero(time)) + timestamp_nanos(time);
 }
 
 // For a result that is a timestamp, or an interval of days and time.
@@ -19,10 +29,14 @@ static Value move_time(Invocation *invocation, const Value *arguments) {
     size_t span = call->arguments[1].type->kind == TYPE_INTERVAL_YEAR_MONTH;
     Wide result;
     if (call->arguments[span].type->kind == TYPE_INTERVAL_YEAR_MONTH)
-        result = timestamp_add_months(operand(call, arguments, 1 - span, zone), sign * arguments[span].integer);
+        result = add_months(operand(call, arguments, 1 - span, zone), sign * arguments[span].integer);
+    else if (call->arguments[0].type->kind == TYPE_TIMESTAMP && call->type->kind != TYPE_TIMESTAMP)
+        result = as_subtracted(operand(call, arguments, 0, zone)) - as_subtracted(operand(call, arguments, 1, zone));
     else
         result = operand(call, arguments, 0, zone) + sign * operand(call, arguments, 1, zone);
-    return value_wide(call->type->kind == TYPE_TIMESTAMP ? time_zone_timestamp_to_wall(zone, result) : result);
+    if (call->type->kind == TYPE_TIMESTAMP)
+        result = timestamp_of_days(call, time_zone_timestamp_to_wall(zone, result));
+    return value_wide(result);
 }
 
 // For a result that is a date, or an interval of months.
@@ -31,7 +45,10 @@ static Value move_months(Invocation *invocation, const Value *arguments) {
     size_t span = call->arguments[1].type->kind == TYPE_INTERVAL_YEAR_MONTH;
     int64_t start = arguments[1 - span].integer;
     int64_t months = call->function->op == OPERATOR_SUBTRACT ? -arguments[span].integer : arguments[span].integer;
-    return value_integer((int32_t)(call->type->kind == TYPE_DATE ? date_add_months(start, months) : start + months));
+    if (call->type->kind != TYPE_DATE)
+        return value_integer((int32_t)(start + months));
+    Wide moved = add_months(timestamp_from_date(date_to_days(call, start)), months);
+    return value_integer((int32_t)date_of_days(call, timestamp_date(moved)));
 }
 
 static Value negate(Invocation *invocation, const Value *arguments) {

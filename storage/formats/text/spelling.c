@@ -21,7 +21,7 @@ Value spelling_boolean(Text text) {
 // such a date is read in a year that it can, and moved.
 static Value read_far_time(Arena *arena, const Type *type, Text text) {
     Text rest = text;
-    bool is_negative = scan_char(&rest, '-');
+    bool is_negative = !scan_char(&rest, '+') && scan_char(&rest, '-');
     Text digits = scan_digits(&rest);
     int64_t year;
     if (digits.length < YEAR_DIGITS || digits.length > FAR_YEAR_DIGITS || !number_parse_integer(digits, &year))

@@ -55,6 +55,20 @@ static void assert_rounds_to(const mpq_t exact, const Type *type, bool fits, Wid
     mpz_clears(expected, other, NULL);
 }
 
+// Whether 38 digits hold it exactly.
+static bool is_decimal(const mpq_t exact) {
+    mpz_t scaled, limit;
+    mpz_inits(scaled, limit, NULL);
+    mpz_set(scaled, mpq_numref(exact));
+    for (int scale = 0; scale < DECIMAL_MAX_PRECISION && !mpz_divisible_p(scaled, mpq_denref(exact)); scale++)
+        mpz_mul_ui(scaled, scaled, 10);
+    mpz_ui_pow_ui(limit, 10, DECIMAL_MAX_PRECISION);
+    mpz_mul(limit, limit, mpq_denref(exact));
+    bool fits = mpz_divisible_p(scaled, mpq_denref(exact)) && mpz_cmpabs(scaled, limit) < 0;
+    mpz_clears(scaled, limit, NULL);
+    return fits;
+}
+
 static void exact_remainder(mpq_ptr result, mpq_srcptr a, mpq_srcptr b) {
     mpq_div(result, a, b);
     mpz_tdiv_q(mpq_numref(result), mpq_numref(result), mpq_denref(result));
@@ -95,7 +109,10 @@ static void arithmetic_is_exact_then_rounded(void **state) {
                 continue;
             }
             operations[i].exact(exact, left, right);
-            assert_rounds_to(exact, type, fits, result);
+            if (operations[i].operation == DECIMAL_MULTIPLY && !is_decimal(exact))
+                assert_false(fits);
+            else
+                assert_rounds_to(exact, type, fits, result);
         }
     }
     mpq_clears(left, right, exact, NULL);
