@@ -75,11 +75,14 @@ class Comparison:
     def judge(self, probes: list[Probe]) -> None:
         reference = self.reference
         ours = self.ask_skep(probes)
-        theirs = reference.ask(probe for probe in probes if not ours[probe].error)
+        running = [probe for probe in probes if not ours[probe].error]
+        theirs = reference.ask(probe for probe in running if not probe.is_set_operation())
+        theirs |= reference.ask(filter(Probe.is_set_operation, running), batch=1)
         theirs |= reference.ask([probe for probe in probes if ours[probe].error][:REFUSALS_ASKED], batch=1)
         differing = [probe for probe in theirs if not same(probe, ours[probe], theirs[probe])]
-        plain = reference.ask((probe for probe in differing if not theirs[probe].error), optimised=False)
-        plain |= reference.ask((probe for probe in differing if theirs[probe].error), optimised=False, batch=1)
+        doubtful = [probe for probe in differing if not probe.is_set_operation()]
+        plain = theirs | reference.ask((probe for probe in doubtful if not theirs[probe].error), optimised=False)
+        plain |= reference.ask((probe for probe in doubtful if theirs[probe].error), optimised=False, batch=1)
         self.ours |= ours
         self.theirs |= theirs
         self.verdicts |= dict.fromkeys(theirs, Verdict.SAME)

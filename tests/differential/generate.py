@@ -32,6 +32,10 @@ class Probe:
         for argument in self.inner:
             yield from argument.with_parts()
 
+    def is_set_operation(self) -> bool:
+        """Such a probe's rows would depend on the columns beside it, and only Calcite can plan it."""
+        return bool(re.search(" (union|intersect|except) select ", self.shape))
+
     def __str__(self) -> str:
         return " ".join(self.shape.format(*self.parts).split("\n"))
 
