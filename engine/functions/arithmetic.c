@@ -22,21 +22,13 @@ static const Type *wider_operand_type(Call *call) {
     return a->kind >= b->kind ? a : b;
 }
 
-static const Type *decimal_operand_type(Arena *arena, const Call *call, const Argument *operand) {
-    const Type *declared = decimal_type_for(arena, operand->given), *own = operand->literal_digits;
-    if (!own || type_equal(own, declared))
-        return declared;
-    return type_is_integer(operand->given) || !call_behaves(call, BEHAVIOUR_CONSTANT_DECIMALS_KEEP_ZEROS) ? own
-                                                                                                          : declared;
-}
-
 // Leaves the type of a decimal result to the caller.
 static void bind_operands(Arena *arena, Call *call, const Type *type, const ArithmeticKernels *kernels) {
     call->type = type;
     if (type->kind == TYPE_DECIMAL) {
         call->vector = kernels->decimals;
         for (size_t i = 0; i < call->argument_count; i++)
-            call->arguments[i].type = decimal_operand_type(arena, call, &call->arguments[i]);
+            call->arguments[i].type = call_decimal_type(arena, call, &call->arguments[i]);
     } else if (type_is_integer(type)) {
         call->vector = kernels->integers;
     } else {

@@ -2,6 +2,7 @@
 #include "engine/functions/kernel.h"
 
 #include "values/coercion.h"
+#include "values/decimal.h"
 
 static bool may_be_null(const Vector *vector) {
     return vector->nulls && (!vector->is_constant || vector->nulls[0]);
@@ -47,6 +48,14 @@ void call_convert_arguments(Call *call, const Type *type) {
 void call_refuse_void(Arena *arena, const Call *call, size_t index) {
     if (call->arguments[index].given->kind == TYPE_VOID)
         signature_refuse_argument(arena, call, index, "a value with a type, such as cast(null as int)");
+}
+
+const Type *call_decimal_type(Arena *arena, const Call *call, const Argument *operand) {
+    const Type *declared = decimal_type_for(arena, operand->given), *own = operand->literal_digits;
+    if (!own || type_equal(own, declared))
+        return declared;
+    return type_is_integer(operand->given) || !call_behaves(call, BEHAVIOUR_CONSTANT_DECIMALS_KEEP_ZEROS) ? own
+                                                                                                          : declared;
 }
 
 static bool holds_map(const Type *type) {

@@ -56,6 +56,9 @@ void call_convert_arguments(Call *call, const Type *type);
 // For a `bind`: refuses a bare NULL, which the signature lets through.
 void call_refuse_void(Arena *arena, const Call *call, size_t index);
 
+// The type of an argument in decimal arithmetic, where a constant may have only the digits of its value.
+const Type *call_decimal_type(Arena *arena, const Call *call, const Argument *operand);
+
 // For a `bind`: refuses a type that is or holds a map, since maps have no order.
 void call_refuse_maps(Arena *arena, const Call *call, size_t index, const Type *type);
 

@@ -69,8 +69,8 @@ OMISSIONS = [
     Omission("in a join, -0.0 is not 0.0", query=r" on x\.sn ", key="14|NULL"),
     Omission("in a join, -0.0 is not 0.0", query=r" y\.sn$", ours=r"\t14\b"),
     Omission("in a join, -0.0 is not 0.0", query=r" y\.sn$", key="NULL", theirs=r"\t14\b"),
-    Omission("4's substr crashes where its numbers overflow", r"substr\(", theirs=r"UDFSubstr\.evaluate.*:begin",
-             column=r"\t-?\d{10}", cluster="4"),
+    Omission("substr crashes where its numbers overflow", r"substr\(", theirs=r"execute method .*UDFSubstr\.evaluate",
+             column=r"\t-?\d{10}"),
     Omission("an empty match cuts an emoji in two", r"(split|replace|regexp_replace)\(", ours="😀", theirs=r"\?"),
     # Where skep knowingly stops short.
     Omission("Hive prints a year before 1 as its year BC, and skep only if it comes of such text",

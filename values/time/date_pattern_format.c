@@ -10,25 +10,27 @@ enum { HALF_DAY = HOURS_PER_DAY / 2, JULIAN_DAY_OF_EPOCH = 40587 };
 
 typedef struct Moment {
     Wide timestamp;
-    int64_t date;
+    int64_t days;
+    bool is_hybrid; // see date_from_hybrid
     int weekday;
     CivilDate civil;
     TimeOfDay time;
     const TimeZone *zone;
 } Moment;
 
-// The Sunday on or before a date. It is counted from the moment's weekday, as the moment's date may be a Julian one.
-static int64_t week_start(const Moment *moment, int64_t date) {
-    return date - floor_remainder(date - moment->date + moment->weekday, DAYS_PER_WEEK);
+static int64_t first_day(const Moment *moment, int year, int month) {
+    int64_t date = date_from_civil((CivilDate){year, month, 1});
+    return moment->is_hybrid ? date_to_hybrid(date) : date;
 }
 
 // A week belongs to the year of its Saturday.
 static int week_year(const Moment *moment) {
-    return date_to_civil(week_start(moment, moment->date) + DAYS_PER_WEEK - 1).year;
+    int64_t saturday = date_week_start(moment->days) + DAYS_PER_WEEK - 1;
+    return date_to_civil(moment->is_hybrid ? date_from_hybrid(saturday) : saturday).year;
 }
 
 static int64_t week_number(const Moment *moment, int year, int month) {
-    return (moment->date - week_start(moment, date_from_civil((CivilDate){year, month, 1}))) / DAYS_PER_WEEK + 1;
+    return (moment->days - date_week_start(first_day(moment, year, month))) / DAYS_PER_WEEK + 1;
 }
 
 static int64_t nanos_of_day(const Moment *moment) {
@@ -58,8 +60,8 @@ static int64_t modern_field(char letter, const Moment *moment) {
     case 'w': return week_number(moment, week_year(moment), 1);
     case 'W': return week_number(moment, civil.year, civil.month);
     case 'd': return civil.day;
-    case 'D': return moment->date - date_from_civil((CivilDate){civil.year, 1, 0});
-    case 'g': return moment->date + JULIAN_DAY_OF_EPOCH;
+    case 'D': return moment->days - first_day(moment, civil.year, 1) + 1;
+    case 'g': return moment->days + JULIAN_DAY_OF_EPOCH;
     case 'F': return (civil.day - 1) % DAYS_PER_WEEK + 1;
     case 'E': return moment->weekday;
     case 'e': return moment->weekday % DAYS_PER_WEEK + 1;
@@ -88,7 +90,7 @@ static int64_t simple_field(char letter, const Moment *moment) {
 }
 
 int64_t date_pattern_field(char letter, int64_t date) {
-    return modern_field(letter, &(Moment){.date = date, .weekday = date_weekday(date), .civil = date_to_civil(date)});
+    return modern_field(letter, &(Moment){.days = date, .weekday = date_weekday(date), .civil = date_to_civil(date)});
 }
 
 static void add_number(Buffer *out, const DatePatternPart *part, int64_t number) {
@@ -220,8 +222,9 @@ static void pad(Buffer *out, size_t start, size_t width) {
 
 void date_pattern_format(Buffer *out, const DatePattern *pattern, Wide timestamp, const TimeZone *zone) {
     int64_t days = timestamp_date(timestamp);
-    int64_t date = pattern->count > 0 && pattern->items[0].is_modern ? days : date_from_hybrid(days);
-    Moment moment = {timestamp, date, date_weekday(days), date_to_civil(date), timestamp_time(timestamp), zone};
+    bool is_hybrid = pattern->count == 0 || !pattern->items[0].is_modern;
+    CivilDate civil = date_to_civil(is_hybrid ? date_from_hybrid(days) : days);
+    Moment moment = {timestamp, days, is_hybrid, date_weekday(days), civil, timestamp_time(timestamp), zone};
     LIST_EACH (part, *pattern) {
         size_t start = out->length;
         add_part(out, part, &moment);

@@ -274,6 +274,8 @@ static int digits_gained(const Type *type, int extra) {
 
 static void bind_sum(Arena *arena, Call *call) {
     call_refuse_void(arena, call, 0);
+    if (call->arguments[0].type->kind == TYPE_DECIMAL)
+        call->arguments[0].type = call_decimal_type(arena, call, &call->arguments[0]);
     const Type *type = call->arguments[0].type;
     if (type->kind == TYPE_DECIMAL) {
         call->type = type_decimal(arena, type->precision + digits_gained(type, SUM_EXTRA_PRECISION), type->scale);

@@ -143,10 +143,10 @@ static Value reverse(Invocation *invocation, const Value *arguments) {
 
 // Positions count from 1, and 0 is nowhere.
 static int64_t position_of(Text part, Text text, int64_t start) {
+    if (part.length == 0) // here Hive measures the text in bytes
+        return start >= 1 && (uint64_t)start - 1 <= text.length;
     if (start < 1 || (start > 1 && (uint64_t)start - 1 > utf8_length(text)))
         return 0;
-    if (part.length == 0)
-        return 1;
     Text rest = start > 1 ? text_from(text, utf8_offset(text, (size_t)start - 1)) : text;
     size_t found = text_find(rest, part);
     return found == TEXT_NOT_FOUND ? 0 : start + (int64_t)utf8_length(text_slice(rest, 0, found));

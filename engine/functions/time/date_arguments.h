@@ -46,6 +46,13 @@ static inline int64_t date_as_named(const Call *call, int64_t date) {
                : date;
 }
 
+// Whether `weekofyear` and `add_months` work in the calendar that is Julian before October 1582.
+static inline bool date_is_hybrid(const Call *call, int64_t date) {
+    enum { START_OF_1583 = -141349 };
+    return date < START_OF_1583 && (call_behaves(call, BEHAVIOUR_OLD_DATES_ARE_JULIAN) ||
+                                    call_behaves(call, BEHAVIOUR_OLD_DATES_GET_JULIAN_NAMES));
+}
+
 // The date as Hive would print it. A DATE is turned so only if it comes of text before the year 1, such as 0000-00-00.
 static inline int64_t date_as_result(const Call *call, int64_t date) {
     return date < FIRST_DAY_OF_ERA && call_behaves(call, BEHAVIOUR_DATES_HAVE_ERAS) ? date_without_era(date) : date;

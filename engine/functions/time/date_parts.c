@@ -43,10 +43,7 @@ static int hybrid_week_of(int64_t days) {
 }
 
 static int64_t week_of(const Call *call, int64_t date) {
-    enum { START_OF_1583 = -141349 };
-    bool is_hybrid = date < START_OF_1583 && (call_behaves(call, BEHAVIOUR_OLD_DATES_ARE_JULIAN) ||
-                                              call_behaves(call, BEHAVIOUR_OLD_DATES_GET_JULIAN_NAMES));
-    return is_hybrid ? hybrid_week_of(date_to_days(call, date)) : date_to_iso_week(date).week;
+    return date_is_hybrid(call, date) ? hybrid_week_of(date_to_days(call, date)) : date_to_iso_week(date).week;
 }
 
 static Vector to_date(Invocation *invocation, const Vector *arguments, size_t count) {
@@ -121,12 +118,14 @@ static bool loose_time_of_text(Text text, TimeOfDay *time) {
 static bool time_of_text(const Call *call, Text text, TimeOfDay *time) {
     if (!call_behaves(call, BEHAVIOUR_DATES_HAVE_MIDNIGHT))
         return loose_time_of_text(text, time);
+    *time = (TimeOfDay){0};
+    if (call->arguments[0].given->kind == TYPE_DATE)
+        return true;
     Wide timestamp;
     if (timestamp_from_text(behaviour_value(&call->environment->behaviours, BEHAVIOUR_DATE_TEXT), text, &timestamp)) {
         *time = timestamp_time(timestamp);
         return true;
     }
-    *time = (TimeOfDay){0};
     return call_behaves(call, BEHAVIOUR_TIME_ALONE_HAS_PARTS) && time_of_day_scan_iso(&text, time) && text.length == 0;
 }
 
