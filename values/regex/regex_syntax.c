@@ -263,12 +263,25 @@ static const char *translated_item(Translator *translator) {
     return item;
 }
 
+// What comes first in a look-behind need only be there as often as its count demands.
+static const char *least_count(Arena *arena, const char *count) {
+    if (*count == '{')
+        return string_format(arena, "{%.*s}", (int)strspn(count + 1, "0123456789"), count + 1);
+    return *count == '*' || *count == '?' ? "{0}" : "";
+}
+
 // Each of the starts, followed by the next item as often as a `?` or a count after that allows.
 static StringList spell_next_item(Translator *translator, StringList starts) {
     Arena *arena = translator->arena;
+    unsigned groups = translator->group_count;
     const char *item = translated_item(translator), *count = "";
-    if (translator_peek(translator) == '?' || translator_peek(translator) == '{')
+    int next = translator_peek(translator);
+    if (next > 0 && strchr("?*+{", next)) {
         count = translated_item(translator);
+        translator_accept(translator, "?");
+    }
+    if (!*starts.items[0] && translator->group_count == groups)
+        count = least_count(arena, count);
     Text after_comma = text_of(*count == '?' ? "{0,1}" : count), before_comma = text_cut(&after_comma, ',');
     int64_t fewest = 0, most = 0;
     bool varies = after_comma.data && number_parse_integer(text_from(before_comma, 1), &fewest) &&

@@ -123,7 +123,7 @@ static const Expr *bind_scalar(const ExprContext *context, Span span, const Func
     if (function->op == OPERATOR_IN)
         return membership_in(binder, span, function, arguments);
     if (function->op == OPERATOR_NOT && arguments.count == 1)
-        return typed_function(binder, span, function, EXPRS(typed_truth(binder, arguments.items[0], "NOT")));
+        return typed_function(binder, span, function, EXPRS(typed_operand_truth(binder, arguments.items[0], "NOT")));
     return typed_function(binder, span, function, arguments);
 }
 

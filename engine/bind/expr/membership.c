@@ -1,14 +1,35 @@
 // The older versions bring all the values to one type, as for the branches of an IF. The newer compare each as = does.
 #include "engine/bind/expr/membership.h"
 
+#include <math.h>
+
 #include "engine/bind/expr/let.h"
 #include "engine/bind/expr/typed.h"
 #include "values/coercion.h"
 #include "values/number_text.h"
+#include "values/utf8.h"
 
 static bool are_alike(const Type *a, const Type *b) {
     return a->kind == TYPE_VOID || b->kind == TYPE_VOID || type_equal(a, b) || type_is_nested(a) ||
            (type_is_numeric(a) && type_is_numeric(b) && a->kind != TYPE_FLOAT);
+}
+
+// Such a constant is dropped from a column's list, so it does not make the answer NULL.
+static bool cannot_match(const Expr *value, const Expr *choice) {
+    const Type *column = value->type, *type = choice->type;
+    if (value->kind != EXPR_COLUMN || choice->kind != EXPR_CONSTANT || choice->constant.is_null)
+        return false;
+    if (type_is_integer(type))
+        return type_is_integer(column) &&
+               type_wrap_integer(column, choice->constant.integer) != choice->constant.integer;
+    if (type->kind == TYPE_STRING && (column->kind == TYPE_VARCHAR || column->kind == TYPE_CHAR))
+        return utf8_length(column->kind == TYPE_CHAR ? text_trim(choice->constant.text) : choice->constant.text) >
+               (size_t)column->length;
+    double number = choice->constant.real;
+    if (type->kind == TYPE_STRING && type_is_numeric(column) && !number_parse_double(choice->constant.text, &number))
+        return true;
+    return (type->kind == TYPE_STRING || type->kind == TYPE_DOUBLE) && type_is_integer(column) &&
+           number != trunc(number);
 }
 
 // The type in which the value and every `stride`th argument after it, before `end`, are compared. NULL if each is
@@ -17,20 +38,12 @@ static const Type *shared_type(Binder *binder, Span span, ExprList arguments, si
     const Behaviours *behaviours = &binder->environment->behaviours;
     const Type *value = arguments.items[0]->type, *type = value;
     for (size_t i = 1; i < end; i += stride)
-        if (!are_alike(value, arguments.items[i]->type) &&
+        if ((!are_alike(value, arguments.items[i]->type) || cannot_match(arguments.items[0], arguments.items[i])) &&
             behaves_at(behaviours, BEHAVIOUR_CHOICES_COMPARE_AS_EQUALS, span))
             return NULL;
     for (size_t i = 1; type && i < end; i += stride)
         type = coercion_for_branches(binder->arena, type, arguments.items[i]->type, behaviours, span);
     return type;
-}
-
-// Text that is no value of a numeric column is dropped from the list, so it does not make the answer NULL.
-static bool cannot_match(const Expr *value, const Expr *choice) {
-    double number;
-    return value->kind == EXPR_COLUMN && type_is_numeric(value->type) && choice->kind == EXPR_CONSTANT &&
-           choice->type->kind == TYPE_STRING && !choice->constant.is_null &&
-           !number_parse_double(choice->constant.text, &number);
 }
 
 // The type in which `=` would compare the two. Unlike `=`, IN takes no BOOLEAN beside another type, and fits a constant

@@ -173,6 +173,13 @@ const Expr *typed_truth(Binder *binder, const Expr *expr, const char *user) {
     return typed_cast(binder, expr->span, expr, &type_boolean);
 }
 
+const Expr *typed_operand_truth(Binder *binder, const Expr *expr, const char *user) {
+    if (!type_is_nested(expr->type))
+        return typed_truth(binder, expr, user);
+    binder_require(binder, BEHAVIOUR_VALUES_AS_CONDITIONS, expr->span);
+    return typed_call(binder, expr->span, "isnotnull", EXPRS(expr));
+}
+
 static Argument describe_argument(Binder *binder, const Expr *expr) {
     Argument argument = {
         .given = expr->type, .type = expr->type, .is_column = expr->kind == EXPR_COLUMN, .span = expr->span};
@@ -239,7 +246,8 @@ const Expr *typed_call(Binder *binder, Span span, const char *name, ExprList arg
 const Expr *typed_logic(Binder *binder, Span span, ExprKind kind, ExprList conditions) {
     Expr *logic = new_node(binder, kind, span, &type_boolean);
     LIST_EACH (condition, conditions)
-        LIST_PUSH(binder->arena, logic->arguments, typed_truth(binder, *condition, kind == EXPR_AND ? "AND" : "OR"));
+        LIST_PUSH(binder->arena, logic->arguments,
+                  typed_operand_truth(binder, *condition, kind == EXPR_AND ? "AND" : "OR"));
     return conditions.count == 1 ? logic->arguments.items[0] : fold(binder, logic);
 }
 

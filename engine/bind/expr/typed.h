@@ -20,6 +20,9 @@ const Expr *typed_condition(Binder *binder, const Expr *expr, const char *user);
 // The same where Hive 4 casts any value to BOOLEAN.
 const Expr *typed_truth(Binder *binder, const Expr *expr, const char *user);
 
+// For AND, OR and NOT, to which a nested value is true unless it is NULL.
+const Expr *typed_operand_truth(Binder *binder, const Expr *expr, const char *user);
+
 // Binds a function of any kind, and replaces `arguments` with a list of the converted ones.
 const Call *typed_bound_call(Binder *binder, Span span, const Function *function, ExprList *arguments);
 

@@ -45,6 +45,8 @@ static Value sha1(Invocation *invocation, const Value *arguments) {
 static Value sha2(Invocation *invocation, const Value *arguments) {
     static const struct nettle_hash *const algorithms[] = {&nettle_sha224, &nettle_sha256, &nettle_sha384,
                                                            &nettle_sha512};
+    if (arguments[1].integer == 1) // Hive asks Java for "SHA-" and the number
+        return sha1(invocation, arguments);
     int64_t bits = arguments[1].integer ? arguments[1].integer : (int64_t)SHA256_DIGEST_SIZE * CHAR_BIT;
     for (size_t i = 0; i < COUNT_OF(algorithms); i++)
         if ((int64_t)algorithms[i]->digest_size * CHAR_BIT == bits)
@@ -116,8 +118,8 @@ static const Function functions[] = {
      .help = "The SHA-1 digest, in hexadecimal.", .example = "sha1('abc')",
      .result = "a9993e364706816aba3e25717850c26c9cd0d89d", .row = sha1},
     {"sha2", .signature = "text|binary input, constant int bits -> string",
-     .help =
-         "The SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal. 0 means 256, and any other size gives NULL.",
+     .help = "The SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal. 0 means 256 and 1 SHA-1; any other size "
+             "gives NULL.",
      .example = "substr(sha2('abc', 256), 1, 16)", .result = "ba7816bf8f01cfea", .row = sha2},
 };
 

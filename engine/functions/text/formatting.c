@@ -13,9 +13,9 @@ static const Function functions[] = {
      .example = "format_number(1234567.891, 2)", .result = "1,234,567.89", .row = format_number_row},
     {"printf", .flags = FUNCTION_SEES_NULLS | FUNCTION_TAKES_FORMAT,
      .signature = "text format, [primitive value...] -> string",
-     .help =
-         "Fills in a format as Java's String.format does, with any conversion but `%t`. `%d` needs an integer and `%f` "
-         "a fraction. Halves round up.",
+     .help = "Fills in a format as Java's String.format does. `%d` needs an integer, `%f` a fraction, and `%tF` or the "
+             "like "
+             "milliseconds since 1970. Halves round up.",
      .example = "printf('%s: %06.2f', 'total', 3.14159)", .result = "total: 003.14", .row = printf_row},
 };
 

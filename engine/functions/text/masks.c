@@ -3,6 +3,7 @@
 
 #include "engine/functions/family.h"
 #include "engine/functions/text/digests.h"
+#include "engine/state/environment.h"
 #include "values/cast.h"
 #include "values/decimal.h"
 #include "values/number_text.h"
@@ -160,11 +161,15 @@ static int64_t mask_date(const Call *call, int64_t date) {
     const Mask *mask = call->prepared;
     CivilDate civil = date_to_civil(date);
     const int32_t *settings = mask->settings;
-    return date_from_civil((CivilDate){
+    CivilDate masked = {
         .year = settings[SETTING_YEAR] == KEEP ? civil.year : masked_year(call, settings[SETTING_YEAR]),
         .month = settings[SETTING_MONTH] == KEEP ? civil.month : 1 + settings[SETTING_MONTH],
         .day = settings[SETTING_DAY] == KEEP ? civil.day : settings[SETTING_DAY],
-    });
+    };
+    int year = settings[SETTING_YEAR] == 0 ? 0 : masked.year; // a leap year, however it is printed
+    if (masked.day > calendar_days_in_month(year, masked.month))
+        behaviour_require(&call->environment->behaviours, BEHAVIOUR_MASKS_CARRY_DAYS, call->span);
+    return date_from_civil(masked);
 }
 
 // A CHAR has its padding.

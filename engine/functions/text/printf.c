@@ -7,8 +7,11 @@
 #include "engine/functions/hash_codes.h"
 #include "engine/functions/text/digits.h"
 #include "engine/functions/text/formatting.h"
+#include "engine/functions/text/printf_time.h"
+#include "engine/state/environment.h"
 #include "values/letter_case.h"
 #include "values/number_text.h"
+#include "values/time/timestamp.h"
 #include "values/utf16.h"
 #include "values/utf8.h"
 #include "values/value_text.h"
@@ -19,7 +22,8 @@ typedef struct Specifier {
     const Call *call;
     Text source, flags;
     int index, width, precision;
-    char conversion; // in lower case
+    char conversion;  // in lower case
+    char time_letter; // after a t
     bool is_upper;
 } Specifier;
 
@@ -33,7 +37,7 @@ static const Conversion conversions[] = {
     {"-<", 's', true},      {"-<+ 0,(", 'd', false}, {"-<#+ 0,(", 'f', true}, {"-<#+ 0(", 'e', true},
     {"-<+ 0,(", 'g', true}, {"-<#+ 0", 'a', true},   {"-<#0", 'x', false},    {"-<#0", 'o', false},
     {"-<", 'b', true},      {"-<", 'h', true},       {"-<", 'c', false},      {"-", '%', false},
-    {"", 'n', false},
+    {"", 'n', false},       {"-<", 't', false},
 };
 
 static _Noreturn void refuse(const Specifier *specifier, const char *reason) {
@@ -63,8 +67,6 @@ static int take_number(const Call *call, Text *rest) {
 }
 
 static void check_specifier(const Specifier *specifier) {
-    if (specifier->conversion == 't')
-        fail_at(specifier->call->span, ERROR_UNSUPPORTED, "printf has no %%t here" HINT "use date_format");
     const Conversion *conversion = conversions;
     while (conversion < conversions + COUNT_OF(conversions) && conversion->letter != specifier->conversion)
         conversion++;
@@ -100,6 +102,10 @@ static Specifier take_specifier(const Call *call, Text *rest) {
     if (rest->length) {
         specifier.conversion = (char)tolower((unsigned char)rest->data[0]);
         specifier.is_upper = specifier.conversion != rest->data[0];
+        *rest = text_from(*rest, 1);
+    }
+    if (specifier.conversion == 't' && rest->length) {
+        specifier.time_letter = rest->data[0];
         *rest = text_from(*rest, 1);
     }
     specifier.source.length = (size_t)(rest->data - specifier.source.data);
@@ -202,6 +208,20 @@ static Text format_character(Arena *arena, const Specifier *specifier, int64_t c
     return buffer_text(&out);
 }
 
+static Text format_time(Arena *arena, const Specifier *specifier, const Type *type, Value value) {
+    const Environment *environment = specifier->call->environment;
+    if (type->kind == TYPE_TIMESTAMP)
+        behaviour_require(&environment->behaviours, BEHAVIOUR_PRINTF_OF_TIMESTAMPS, specifier->call->span);
+    else if (type->kind == TYPE_BIGINT)
+        value.wide = time_zone_timestamp_to_wall(environment->local_zone, (Wide)value.integer * NANOS_PER_MILLISECOND);
+    else
+        refuse(specifier, "it takes a BIGINT of milliseconds; use date_format");
+    Text text = printf_time(arena, specifier->time_letter, value.wide, environment->local_zone);
+    if (!text.data)
+        refuse(specifier, "there is no such part of a time");
+    return text;
+}
+
 static Text format_value(Arena *arena, const Call *call, const Specifier *specifier, const Type *type, Value value) {
     char conversion = specifier->conversion;
     bool is_real = strchr("efga", conversion) != NULL;
@@ -216,6 +236,8 @@ static Text format_value(Arena *arena, const Call *call, const Specifier *specif
         text = TEXT("null");
     else if (conversion == 's')
         text = format_object(arena, call, type, value);
+    else if (conversion == 't')
+        text = format_time(arena, specifier, type, value);
     else if (conversion == 'h')
         text = text_of(string_format(arena, "%x", hash_code(type, value)));
     else if (is_real && type->layout == LAYOUT_REAL)
