@@ -89,6 +89,12 @@ playgroundTest("NULL is not 'NULL', text stays text, and a large result is cut",
   await page.locator(".output tbody tr").nth(150).waitFor();
 });
 
+playgroundTest("each statement's result has a tab, and a listing is not padded", async (page) => {
+  assert.equal((await run(page, "select '${x}'; describe daily_counts"))[0], "ds string ");
+  await button(page, "Result 1").click();
+  assert.match(await output(page), /add it under Variables[^]*1 row, from line 1/);
+});
+
 playgroundTest("Stop ends a run that would take hours", async (page) => {
   await write(page, `with t as ${numbers(9000)} select max(hash(a.n, b.n, c.n)) from t a, t b, t c`);
   await button(page, "Run").click();
@@ -147,7 +153,17 @@ playgroundTest("a file in another encoding is asked about, and a broken one refu
   await button(page, "Rows of daily_counts_2").waitFor();
   assert.deepEqual(await run(page, "select city from daily_counts_2"), ["北京"]);
   await pick(page, "broken.csv", 'a,b\n1,"2\n');
-  assert.match(await page.innerText("dialog"), /broken.csv cannot be read[^]*quote/);
+  assert.match(await page.innerText("dialog .finding"), /broken.csv:2[^]*quote/);
+  assert.ok(await button(page, "Add the table").isDisabled());
+});
+
+playgroundTest("a file's warning comes with the options that mend it", async (page) => {
+  await pick(page, "sales.csv", "day,n\n03/04/2021,1\n04/04/2021,n/a\n05/04/2021,2\n06/04/2021,3\n");
+  await page.getByLabel("Columns to keep as text").fill("day");
+  await page.getByLabel("A cell that means NULL").fill("n/a");
+  await button(page, "Add the table").click();
+  await button(page, "Rows of sales").waitFor();
+  assert.deepEqual(await run(page, "select min(day), sum(n) from sales"), ["03/04/2021 6"]);
 });
 
 playgroundTest("a large file stays a file, also after a reload", async (page) => {
@@ -213,6 +229,9 @@ playgroundTest("the keyboard reaches everything, and no editor holds it", async 
   }
   for (const name of ["Share", "Run", "Compare", "Query", "Result", "opens, row 7", "New table", "Add a variable"])
     assert.ok(reached.has(name), name);
+  await page.getByLabel("opens, row 7").focus();
+  for (const key of ["ArrowDown", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  assert.equal(await page.textContent("#toast"), "Removed column opens.Undo");
   await write(page, "select 1 + 1");
   await page.keyboard.press("Control+Enter");
   await settle(page);

@@ -6,7 +6,8 @@
 //     findings     errors and warnings, as `check --format json` gives them
 //     failed_run   null, or the variables of the run that failed
 //
-// A result or a table has `columns`, `types`, its first MOST_ROWS `rows`, and the `total` number.
+// A result or a table has `columns`, `types`, its first MOST_ROWS `rows`, the `total` number, and
+// `is_listing` if its cells are padded, as those of DESCRIBE are.
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/setup.h"
@@ -23,6 +24,7 @@ typedef struct FirstRows {
     RowSet *rows; // in an arena of its own
     size_t total, line;
     const char *run;
+    bool is_listing;
 } FirstRows;
 
 typedef struct Gathering {
@@ -86,7 +88,8 @@ static BatchSink begin_result(void *context, Arena *arena, const ResultHeader *h
     Gathering *gathering = context;
     FieldList bare = statement_columns(gathering->statement);
     RowSet *rows = row_set_new(arena_new(gathering->arena, "the results"), bare.count ? bare : header->fields);
-    gathering->result = (FirstRows){rows, 0, span_position(statement_span(gathering->statement)).line, gathering->run};
+    size_t line = span_position(statement_span(gathering->statement)).line;
+    gathering->result = (FirstRows){rows, .line = line, .run = gathering->run, .is_listing = header->is_listing};
     return (BatchSink){.consume = take_rows, .context = &gathering->result};
 }
 
@@ -114,6 +117,7 @@ static bool run_once(const Setup *setup, Gathering *gathering, Properties variab
 static void add_rows(Buffer *out, const FirstRows *result) {
     report_rows_json(out, result->rows, NULL);
     json_add_count(out, "total", result->total);
+    json_add_truth(out, "is_listing", result->is_listing);
     json_add_raw(out, "types", "[");
     LIST_EACH (field, result->rows->fields)
         json_add_string(out, NULL, type_name(out->arena, field->type));

@@ -6,10 +6,16 @@ export const SETUP_FILE = "tables.sql";
 export class Refusal extends Error {}
 
 /** @param {Runner} engine @param {CommandLine} request */
-export async function runForJson(engine, request) {
+async function runForJson(engine, request) {
   const { status, stdout, stderr } = await engine.run(request);
   if (status === 2 || !stdout) throw new Refusal(stderr.trim() || `the engine ended with status ${status}`);
   return JSON.parse(stdout);
+}
+
+/** With a hint that can be followed here, where there is no command line. @param {Finding} finding */
+function forThePage(finding) {
+  if (finding.name === "undefined-variable") return { ...finding, hint: "add it under Variables, or SET it" };
+  return finding.hint.includes("--allow-shell") ? { ...finding, hint: "a browser runs no programs" } : finding;
 }
 
 /** For the first run alone. @param {Context} context */
@@ -32,10 +38,14 @@ export function filesOf(context, ...scripts) {
   return { ...context.files, [SETUP_FILE]: context.setup, ...named };
 }
 
-/** @param {Runner} engine @param {Context} context @param {Script} script @returns {Promise<RunReport>} */
-export function run(engine, context, script) {
-  const args = ["rows", "-i", SETUP_FILE, ...flagsOf(context), script.name];
-  return runForJson(engine, { args, files: filesOf(context, script) });
+/**
+ * @param {Runner} engine @param {Context} context @param {Script} script @param {string[]} flags
+ * @returns {Promise<RunReport>}
+ */
+export async function run(engine, context, script, ...flags) {
+  const args = ["rows", "-i", SETUP_FILE, ...flagsOf(context), ...flags, script.name];
+  const report = await runForJson(engine, { args, files: filesOf(context, script) });
+  return { ...report, findings: report.findings.map(forThePage) };
 }
 
 /** @param {Runner} engine @param {Context} context @param {Script} script @returns {Promise<Finding[]>} */
@@ -43,7 +53,7 @@ export async function check(engine, context, script) {
   const args = ["check", "--format=json", "-i", SETUP_FILE, ...flagsOfOneRun(context), script.name];
   /** @type {Finding[]} */
   const findings = await runForJson(engine, { args, files: filesOf(context, script) });
-  return findings.filter(({ file }) => file === script.name);
+  return findings.filter(({ file }) => file === script.name).map(forThePage);
 }
 
 /**

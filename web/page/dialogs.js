@@ -1,7 +1,8 @@
 // What the page says over its work: dialogs, and a passing message.
 import { button, byId, fill, make, signButton } from "./dom.js";
 
-const TOAST_MILLISECONDS = 8000;
+const MILLISECONDS_TO_READ = 5000;
+const MILLISECONDS_TO_ACT = 10000;
 
 /** It leaves the page when it is closed. @param {string} title @param {Child[]} children */
 export function showDialog(title, ...children) {
@@ -15,6 +16,7 @@ export function showDialog(title, ...children) {
     ),
   );
   dialog.onclose = () => dialog.remove();
+  fill(byId("toast"));
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
@@ -45,7 +47,7 @@ export function toast(text, action) {
   action?.addEventListener("click", clear);
   fill(byId("toast"), make("p", "", text, action));
   clearTimeout(timer);
-  timer = window.setTimeout(clear, TOAST_MILLISECONDS);
+  timer = window.setTimeout(clear, action ? MILLISECONDS_TO_ACT : MILLISECONDS_TO_READ);
 }
 
 /** For a screen reader alone. @param {string} text */

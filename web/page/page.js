@@ -1,6 +1,7 @@
 // Shows the playground or a lesson, as the address says: #lessons, #lesson=ID, #work=LINK, or nothing.
 import { byId, fill, messageOf } from "./dom.js";
 import { Engine } from "./engine.js";
+import { loadLessons } from "./lesson/lessons.js";
 import { Playground } from "./playground/playground.js";
 import { drawVerdict } from "./results/findings.js";
 
@@ -14,7 +15,7 @@ let lessons;
 async function showLesson(id) {
   playground?.bench.stop();
   try {
-    lessons ??= import("./lesson/lessons.js").then(({ loadLessons }) => loadLessons(engine));
+    lessons ??= loadLessons(engine);
     (await lessons).open(id);
   } catch (error) {
     lessons = undefined;

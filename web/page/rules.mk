@@ -2,7 +2,7 @@
 
 PAGE_MODULES = $(BUILD)/npm/node_modules
 PAGE_SOURCES := $(wildcard web/page/*.* web/page/*/*.*) lexer/keywords.def
-ESBUILD = NODE_PATH=$(abspath $(PAGE_MODULES)) $(PAGE_MODULES)/.bin/esbuild --bundle --minify --log-level=warning
+ESBUILD = NODE_PATH=$(abspath $(PAGE_MODULES)) $(PAGE_MODULES)/.bin/esbuild --bundle --minify --loader:.def=text --log-level=warning
 
 .PHONY: web-page
 
@@ -14,10 +14,9 @@ $(PAGE_MODULES)/.package-lock.json: web/package.json web/package-lock.json | $(B
 	$(call progress,Fetching,the page's libraries)npm ci --prefix $(BUILD)/npm --silent --ignore-scripts --no-audit --no-fund
 
 $(BUILD)/web/page.js: $(PAGE_SOURCES) $(PAGE_MODULES)/.package-lock.json
-	@mkdir -p $(@D) && rm -f $(@D)/part-*.js
+	@mkdir -p $(@D)
 	cp $(addprefix web/page/,index.html frame.html icon.svg) $(@D)
-	$(call progress,Bundling,the page)$(ESBUILD) --outdir=$(@D) web/page/theme.js web/page/page.css
-	$(ESBUILD) --outdir=$(@D) --format=esm --splitting --chunk-names='part-[hash]' --loader:.def=text web/page/page.js
+	$(call progress,Bundling,the page)$(ESBUILD) --outdir=$(@D) $(addprefix web/page/,page.js page.css theme.js)
 
 $(BUILD)/web/page-licences.txt: $(PAGE_MODULES)/.package-lock.json
 	@mkdir -p $(@D)

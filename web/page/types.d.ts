@@ -45,6 +45,8 @@ interface Rows {
   rows: Cell[][];
   total?: number;
   count?: number;
+  /** Its cells are padded text, not values. */
+  is_listing?: boolean;
   /** The indexes of those that another result lacks. */
   unpaired?: number[];
 }
@@ -69,7 +71,7 @@ interface Problem extends Place {
   hint?: string;
 }
 
-type Finding = Required<Problem>;
+type Finding = Required<Problem> & { name: string };
 
 /** Of web/commands/rows_command.c. */
 interface RunReport {

@@ -24,7 +24,7 @@ export class Workbench {
     const hadFocus = this.content.contains(document.activeElement);
     fill(this.content, ...children).scrollTop = 0;
     if (hadFocus) this.element.focus({ preventScroll: true });
-    announce(this.content.querySelector(".summary")?.textContent ?? "");
+    announce(Array.from(this.content.querySelectorAll(".summary"), ({ textContent }) => textContent).join(". "));
   }
 
   /** On a phone the output may be off the screen. */
@@ -68,7 +68,8 @@ export class Workbench {
     } catch (error) {
       if (task.signal.aborted) return;
       const title = error instanceof Refusal ? "This cannot be run" : "The engine has failed";
-      this.show(drawVerdict("bad", title, make("pre", "", messageOf(error))));
+      const message = messageOf(error);
+      this.show(drawVerdict("bad", title, message.includes("\n") ? make("pre", "", message) : message));
       this.reveal();
     } finally {
       if (this.#task === task) this.#setTask();

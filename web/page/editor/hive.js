@@ -5,6 +5,7 @@ import { Decoration, MatchDecorator, ViewPlugin } from "@codemirror/view";
 import { highlightCode, tags } from "@lezer/highlight";
 import keywordList from "../../../lexer/keywords.def";
 import { make } from "../dom.js";
+import { indentOf } from "./wrapping.js";
 
 export const RESERVED = [...keywordList.matchAll(/^RESERVED\((\w+)\)/gm)].map(([, word]) => word.toLowerCase());
 
@@ -42,9 +43,11 @@ export const hive = [dialect.language, syntaxHighlighting(style), variables];
 
 /** SQL that is only to be read. @param {string} text */
 export function drawSql(text) {
-  const [sql, element] = [text.trimEnd(), make("pre", "sql")];
+  const sql = text.trimEnd();
+  const lines = sql.split("\n").map((line) => make("div", { style: indentOf(line) }));
+  let at = 0;
   /** @param {string} part @param {string} classes */
-  const add = (part, classes) => element.append(classes ? make("span", classes, part) : part);
-  highlightCode(sql, dialect.language.parser.parse(sql), style, add, () => element.append("\n"));
-  return element;
+  const add = (part, classes) => lines[at].append(classes ? make("span", classes, part) : part);
+  highlightCode(sql, dialect.language.parser.parse(sql), style, add, () => at++);
+  return make("pre", "sql", ...lines);
 }

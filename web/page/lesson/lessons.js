@@ -113,7 +113,7 @@ export class Lessons {
     const advice =
       "Run shows what your SQL gives on this lesson's tables. Check my answer tries it on many others too.";
     this.bench.show(make("p", "count", advice));
-    if (this.#isOpen) heading.focus({ preventScroll: true });
+    heading.focus({ preventScroll: true });
     scrollTo(0, 0);
     this.#isOpen = true;
   }

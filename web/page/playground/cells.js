@@ -36,7 +36,7 @@ export class Cells {
     const groups = [make("span", "", "Row", addRow, removeRow), make("span", "", "Column", addColumn, removeColumn)];
     this.element = make(
       "div",
-      "",
+      "editable",
       make("div", "scroller", this.grid),
       make("div", "table-tools", ...groups),
       this.problem,
@@ -57,7 +57,7 @@ export class Cells {
   #drawBox(text, row, column, edit) {
     /** @param {string} typed */
     const onType = (typed) => {
-      fit(typed);
+      box.parentElement?.setAttribute("data-text", typed);
       this.#change(edit(typed), { typedIn: box });
     };
     const isHead = row === HEAD;
@@ -69,9 +69,6 @@ export class Cells {
       rows: 2,
     };
     const box = textBox(text, onType, { ...attributes, onfocus: () => this.#moveTo(row, column) });
-    /** A CJK character is twice as wide. @param {string} typed */
-    const fit = (typed) => box.style.setProperty("--length", String(typed.replace(/[\u2e80-\uffff]/g, "..").length));
-    fit(text);
     return box;
   }
 
@@ -83,12 +80,18 @@ export class Cells {
     /** @param {string} chosen */
     const retype = (chosen) => {
       this.#change(edit({ type: chosen }), {});
+      choice.parentElement?.setAttribute("data-type", chosen);
       for (const row of this.grid.rows) row.cells[index + 1].classList.toggle("number", isNumeric(chosen));
     };
     const types = [...new Set([...TYPES, type])].map((one) => /** @type {[string, string]} */ ([one, one]));
     const box = this.#drawBox(name, HEAD, index, (typed) => edit({ name: typed.trim() }));
     const choice = select(types, type, retype, { "aria-label": `Type of column ${index + 1}` });
-    return make("th", { scope: "col", class: isNumeric(type) && "number" }, box, choice);
+    return make(
+      "th",
+      { scope: "col", class: isNumeric(type) && "number", "data-text": name, "data-type": type },
+      box,
+      choice,
+    );
   }
 
   /** @param {number} row @param {number} column */
@@ -98,7 +101,7 @@ export class Cells {
       const value = typed === EMPTY_STRING ? "" : typed || null;
       return { rows: this.table.rows.with(row, this.table.rows[row].with(column, value)) };
     });
-    return make("td", isNumeric(this.table.columns[column].type) ? "number" : "", box);
+    return make("td", { class: isNumeric(this.table.columns[column].type) && "number", "data-text": box.value }, box);
   }
 
   #draw() {
@@ -146,11 +149,15 @@ export class Cells {
       ArrowRight: atEnd && [0, 1],
     };
     const move = moves[/** @type {keyof moves} */ (event.key)];
-    const next = move && this.#box((box.closest("thead") ? HEAD : this.#at.row) + move[0], this.#at.column + move[1]);
+    if (!move) return;
+    const row = (box.closest("thead") ? HEAD : this.#at.row) + move[0];
+    // Below the last row are the buttons, which is how the keyboard gets to them from any column.
+    const isBelow = row === this.table.rows.length;
+    const next = isBelow ? this.element.querySelector("button:enabled") : this.#box(row, this.#at.column + move[1]);
     if (!(next instanceof HTMLElement)) return;
     event.preventDefault();
     next.focus();
-    next.select();
+    if (next instanceof HTMLInputElement) next.select();
   }
 
   /** @param {Partial<WorkTable>} change @param {Parameters<Cells["onChange"]>[1]} step */

@@ -1,5 +1,5 @@
 // Compare: first on the tables as they are, and then on made-up ones.
-import { compare } from "../commands.js";
+import { compare, Refusal } from "../commands.js";
 import { button, count, make } from "../dom.js";
 import { drawFinding, drawPlace, drawVerdict } from "../results/findings.js";
 import { drawFigure } from "../results/grid.js";
@@ -50,7 +50,7 @@ function drawDifferences({ sides, differences, causes = [] }, comparison) {
   });
   return [
     ...failures,
-    ...causes.map((cause) => drawFinding({ ...cause, severity: "warning" }, editors)),
+    ...causes.map((cause) => drawFinding({ ...cause, severity: "warning" }, editors, "Cause")),
     ...differences.flatMap((difference) => drawDifference(difference, comparison)),
   ];
 }
@@ -111,9 +111,13 @@ export async function runComparison(engine, context, comparison, show) {
   const scripts = isOfVersions ? [first.script] : [first.script, other.script];
   const given = drawGiven(await compare(engine, both, scripts), comparison);
   show(given, drawVerdict("neutral", "Trying made-up tables…"));
-  const found = await compare(engine, both, scripts, "--search");
-  show(
-    given,
-    found.search.counterexample ? drawCounterexample(found, context, comparison) : drawNoneFound(found, comparison),
+  const searched = await compare(engine, both, scripts, "--search").then(
+    (found) =>
+      found.search.counterexample ? drawCounterexample(found, context, comparison) : drawNoneFound(found, comparison),
+    (error) => {
+      if (!(error instanceof Refusal)) throw error;
+      return drawVerdict("neutral", "No tables could be made up", make("pre", "", error.message));
+    },
   );
+  show(given, searched);
 }

@@ -1,10 +1,9 @@
 // Files that are picked or dropped. A CSV file becomes a table; a script or a download opens as new work.
-import { assistant } from "../assistant.js";
-import { showDialog, tell, toast } from "../dialogs.js";
+import { tell, toast } from "../dialogs.js";
 import { byId, count, make, messageOf } from "../dom.js";
 import { RESERVED } from "../editor/hive.js";
-import { drawFinding } from "../results/findings.js";
-import { readCsv } from "./csv.js";
+import { readArchive } from "./archive.js";
+import { importCsv } from "./csv_review.js";
 import { LARGEST_FILE } from "./files.js";
 import { EMPTY, freeName, LONGEST_TITLE, MOST_TABLES } from "./work.js";
 
@@ -23,16 +22,14 @@ const stemOf = (file) => file.name.replace(/\.\w+(\.gz)?$/, "");
 
 /** @param {Playground} playground @param {File} file */
 async function addTable({ tables }, file) {
-  if (tables.tables.length >= MOST_TABLES) throw new Error(`One piece of work holds at most ${MOST_TABLES} tables.`);
   toast(`Reading ${file.name}…`);
   const name = freeName(stemOf(file), [...tables.tables, ...RESERVED.map((word) => ({ name: word }))]);
-  const read = await readCsv(assistant, name, file.name, await bytesOf(file, LARGEST_FILE));
-  const { table, findings = [] } = read ?? {};
-  if (table) tables.add({ ...table, name: freeName(table.name, tables.tables) });
-  const size = table && count(table.file?.total ?? table.rows.length, "row");
-  toast(table ? `Added table ${tables.tables.at(-1)?.name}, with ${size}.` : `${file.name} was not added.`);
-  const title = table ? `${file.name} was added, but check it` : `${file.name} cannot be read`;
-  if (findings.length) showDialog(title, ...findings.map((finding) => drawFinding({ ...finding, file: "" }, [])));
+  const table = await importCsv(name, file.name, await bytesOf(file, LARGEST_FILE));
+  if (!table) return toast(`${file.name} was not added.`);
+  // Another may have taken the name meanwhile.
+  const added = { ...table, name: freeName(name, tables.tables) };
+  tables.add(added);
+  toast(`Added table ${added.name}, with ${count(table.file?.total ?? table.rows.length, "row")}.`);
 }
 
 /** @param {File} file */
@@ -48,7 +45,6 @@ async function readScript(file) {
 /** @param {Playground} playground @param {File} file */
 async function take(playground, file) {
   if (/\.zip$/i.test(file.name)) {
-    const { readArchive } = await import("./archive.js");
     playground.openNew(readArchive(await bytesOf(file, MOST_TABLES * LARGEST_FILE)));
   } else if (/\.[sh]ql$/i.test(file.name)) {
     const { tables, variables, hive } = playground.work;

@@ -77,7 +77,7 @@ export class Shelf {
     const id = before && (!stored || stored.changed === before.changed) ? before.id : newId();
     const changed = Math.max(Date.now(), (before?.changed ?? 0) + 1);
     save(KEY + id, { changed, work });
-    const [had, has] = [fileIds(stored ? before?.work : undefined), fileIds(work)];
+    const [had, has] = [fileIds(stored && id === before?.id ? before.work : undefined), fileIds(work)];
     for (const file of has) if (!had.includes(file)) keepFile(file);
     for (const file of had) if (!has.includes(file)) noteSaving(file);
     if (id === before?.id) this.current = { id, changed, work };

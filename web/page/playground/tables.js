@@ -3,14 +3,15 @@ import { toast } from "../dialogs.js";
 import { button, count, fill, make, signButton, textBox } from "../dom.js";
 import { drawGrid } from "../results/grid.js";
 import { Cells } from "./cells.js";
+import { previewOf } from "./csv.js";
 import { freeName, MOST_TABLES } from "./work.js";
 
 const OPEN_AT_FIRST = 3;
 
 /** @param {WorkTable} table */
-function drawPreview({ name, columns, rows }) {
-  const typed = { columns: columns.map((column) => column.name), types: columns.map(({ type }) => type), rows };
-  return make("div", "", drawGrid(typed, name), make("p", "count", "Read from its file, so it cannot be edited."));
+function drawPreview(table) {
+  const note = make("p", "count", "Read from its file, so it cannot be edited.");
+  return make("div", "", drawGrid(previewOf(table), table.name), note);
 }
 
 export class Tables {
@@ -45,6 +46,7 @@ export class Tables {
 
   /** @param {WorkTable} table whose name is free */
   add(table) {
+    if (this.tables.length >= MOST_TABLES) throw new Error(`One piece of work holds at most ${MOST_TABLES} tables.`);
     this.#open.add(table.name);
     this.#change([...this.tables, table], {});
     this.#draw();

@@ -1,8 +1,9 @@
 // The work's title, and the ways in and out: Open, Download and Share.
 import { assistant } from "../assistant.js";
-import { ask, showDialog, tell } from "../dialogs.js";
+import { ask, showDialog, tell, toast } from "../dialogs.js";
 import { button, fill, make, messageOf, signButton, textBox } from "../dom.js";
-import { lenientContextOf } from "./context.js";
+import { writeArchive } from "./archive.js";
+import { contextOf, lenientContextOf } from "./context.js";
 import { EXAMPLES } from "./examples.js";
 import { pickFiles } from "./incoming.js";
 import { writeLink } from "./link.js";
@@ -14,7 +15,6 @@ import { EMPTY, LONGEST_TITLE } from "./work.js";
 /** @param {Work} work */
 async function download(work) {
   try {
-    const { writeArchive } = await import("./archive.js");
     const href = URL.createObjectURL(writeArchive(work, await lenientContextOf(assistant, work)));
     const name = work.title
       .replace(/[^\p{L}\p{N}]+/gu, "-")
@@ -22,6 +22,7 @@ async function download(work) {
       .toLowerCase();
     make("a", { href, download: `${name || "work"}.zip` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60 * 1000);
+    await contextOf(assistant, work).catch((error) => toast(`Downloaded, with a fault to mend. ${messageOf(error)}`));
   } catch (error) {
     tell("This cannot be downloaded", messageOf(error));
   }

@@ -1,4 +1,4 @@
-// A series as a line chart. A NULL leaves a gap. The legend hides lines, and reads out the values under the pointer.
+// A series as a line chart. A NULL leaves a gap. The legend hides lines, and the pointer reads out values.
 import { button, fill, make } from "../dom.js";
 import { isFinitePoint } from "./series.js";
 
@@ -15,7 +15,7 @@ function shape(tag, attributes, text = "") {
 /** Round numbers that take in the values and zero. @param {number[]} values @param {number} wanted */
 function ticksFor(values, wanted) {
   const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
-  const rough = high / wanted - low / wanted || 1;
+  const rough = high - low > 1e-300 ? (high - low) / wanted : 1;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const first = Math.floor(low / step);
@@ -137,6 +137,7 @@ class Chart {
       return line.points.has(place) && !this.hidden.has(line) && make("p", `key line-${index}`, line.name, value);
     });
     fill(this.readout, make("p", "", this.series.labels.get(place)), ...values);
+    this.readout.style.left = `${this.x(place)}px`;
     this.readout.classList.toggle("on-left", this.x(place) > this.plot.clientWidth / 2);
   }
 }

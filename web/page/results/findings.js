@@ -17,11 +17,11 @@ export function drawPlace(place, editors) {
   return place.file && make("span", "place", place.line ? `${place.file}, line ${place.line}` : place.file);
 }
 
-/** @param {Problem} problem @param {Editors} editors */
-export function drawFinding(problem, editors) {
+/** @param {Problem} problem @param {Editors} editors @param {string} [tag] in place of its severity */
+export function drawFinding(problem, editors, tag) {
   const severity = problem.severity ?? "error";
   const message = make("strong", severity === "error" ? "summary" : "", problem.message);
-  const label = make("span", "tag", severity === "error" ? "Error" : "Warning");
+  const label = make("span", "tag", tag ?? severity);
   const line = make("p", "", label, " ", message, " ", drawPlace(problem, editors));
   return make("div", `finding ${severity}`, line, ...drawAdvice(problem));
 }

@@ -16,11 +16,12 @@ function holdsNumbers({ types, rows }, column) {
   return cells.length > 0 && cells.every((cell) => /^-?[\d.]+(E-?\d+)?$/.test(cell));
 }
 
-/** Text that would pass for NULL, or not be seen, stands in quotes. @param {Cell} cell */
-function textOf(cell) {
+/** Text that would pass for NULL, or not be seen, stands in quotes. @param {Cell} cell @param {Rows} table */
+function textOf(cell, table) {
   if (cell === null) return "NULL";
+  if (table.is_listing) return cell.trimEnd();
   if (cell.length > LONGEST_CELL) return `${cell.slice(0, LONGEST_CELL)}…`;
-  return /^(null)?$|^\s|\s$/i.test(cell) ? `'${cell}'` : cell;
+  return /^(null)?$|\s$/i.test(cell) ? `'${cell}'` : cell;
 }
 
 /** @param {Rows} table */
@@ -44,7 +45,7 @@ export function drawGrid(table, name) {
       "tr",
       unpaired.has(index) ? "unpaired" : "",
       make("th", { scope: "row", class: "index" }, unpaired.has(index) ? `≠ ${index + 1}` : String(index + 1)),
-      ...row.map((cell, column) => make("td", `${aligns[column]}${cell === null ? " null" : ""}`, textOf(cell))),
+      ...row.map((cell, column) => make("td", `${aligns[column]}${cell === null ? " null" : ""}`, textOf(cell, table))),
     );
   const body = make("tbody", "");
   const drawMore = () => {

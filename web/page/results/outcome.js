@@ -11,12 +11,16 @@ function distinct(findings) {
   return unique.sort((a, b) => a.severity.localeCompare(b.severity));
 }
 
-/** @param {RunReport} outcome @param {string} run @returns {[label: string, rows: TypedRows][]} */
+/** The written tables, and then the results of one run. @param {RunReport} outcome @param {string} run */
 function pagesOf({ results, tables }, run) {
   const own = results.filter((result) => result.run === run);
   return [
-    ...tables.map((table) => /** @type {[string, TypedRows]} */ ([`Table ${table.name}`, table])),
-    ...own.map((rows) => /** @type {[string, TypedRows]} */ ([own.length > 1 ? `Line ${rows.line}` : "Result", rows])),
+    ...tables.map((rows) => ({ rows, label: `Table ${rows.name}`, note: run ? ", after the last run" : "" })),
+    ...own.map((rows, index) =>
+      own.length > 1
+        ? { rows, label: `Result ${index + 1}`, note: `, from line ${rows.line}` }
+        : { rows, label: "Result", note: "" },
+    ),
   ];
 }
 
@@ -30,17 +34,17 @@ function drawResults(outcome) {
   /** @param {number} index */
   function showPage(index) {
     chosen = Math.min(index, pages.length - 1);
-    const [label, rows] = pages[chosen];
+    const { label, rows, note } = pages[chosen];
     const series = seriesOf(rows);
     [...tabs.children].forEach((tab, at) => (tab.ariaPressed = String(at === chosen)));
-    size.textContent = countRows(rows) + (runs.at(0) && "name" in rows ? ", after the last run" : "");
+    size.textContent = countRows(rows) + note;
     fill(page, drawGrid(rows, label), series && drawChart(series));
   }
 
   /** @param {string} run */
   function showRun(run) {
     pages = pagesOf(outcome, run);
-    fill(tabs, ...pages.map(([label], index) => button(label, () => showPage(index))));
+    fill(tabs, ...pages.map(({ label }, index) => button(label, () => showPage(index))));
     showPage(chosen);
   }
 

@@ -50,7 +50,7 @@ export function seriesOf({ columns, types, rows }) {
   return hasLine ? { axis: columns[axis.column], labels, lines: [...lines.values()] } : undefined;
 }
 
-/** @param {Cell | undefined} cell */
+/** Not NULL or NaN, nor so large that a scale would overflow. @param {Cell | undefined} cell */
 export function isFinitePoint(cell) {
-  return Number.isFinite(Number(cell ?? NaN));
+  return Math.abs(Number(cell ?? NaN)) < 1e300;
 }
