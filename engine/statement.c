@@ -148,8 +148,10 @@ static BatchSink begin_rows(void *context, FieldList fields) {
     const BoundStatement *bound = statement->is_bound ? prepared->bound : NULL;
     if (bound && bound->printed_types && bound->query->columns.count == fields.count)
         header.printed_types = bound->printed_types;
-    if (!fields_hold(fields, TYPE_INSTANT))
+    bool shows_spelling = bound && bound->shows_spelling;
+    if (!shows_spelling && !fields_hold(fields, TYPE_INSTANT))
         return begin_result(statement, &header);
+    fields = fields_respelled(statement->arena, fields, shows_spelling);
     header.fields = fields_in_zone(statement->arena, fields, statement->connection->environment.zone);
     return batch_sink_retyping(statement->arena, header.fields, begin_result(statement, &header));
 }

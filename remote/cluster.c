@@ -172,7 +172,7 @@ static FieldList described_fields(const Cluster *cluster, Arena *arena, const Ro
         else
             LIST_PUSH(arena, fields,
                       (Field){text_to_string(arena, name), exact_query_type(arena, cluster->dialect, type),
-                              text_to_string(arena, type)});
+                              .comment = text_to_string(arena, type)});
     }
     return fields;
 }

@@ -30,8 +30,8 @@ const Table *catalog_read_table(Warehouse *warehouse, const char *database, cons
 // Creates a table or view, and returns it as it was saved: a table writer can fill that in the same transaction.
 const Table *catalog_create_table(Warehouse *warehouse, const Table *table);
 
-// Replaces the definition of `table` with `changed`, whose database and name may differ. No row is rewritten: files
-// are read by position. As in Hive, the partitions that exist keep their location and their format.
+// Replaces the definition of `table` with `changed`, whose database and name may differ. No file is rewritten: see
+// write/written_types.h. As in Hive, the partitions that exist keep their location and their format.
 void catalog_alter_table(Warehouse *warehouse, const Table *table, const Table *changed);
 
 // An external table leaves its files.

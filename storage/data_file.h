@@ -13,6 +13,7 @@ typedef struct DataFile {
     const char *volume_path;       // of a file in a table's folder: where a transaction finds it
     const char *bytes;             // NULL unless the file is in memory
     bool is_own_csv;               // skep wrote it in its own CSV; otherwise it is read as the table's format declares
+    bool has_types;                // its header has the types that it was written with
     bool is_original;              // it is being moved, and is not as skep wrote it: its copy will be the only one
     const struct Storage *storage; // of its partition, if that has a format of its own; otherwise NULL
     FieldList columns;             // of its partition, if that has columns of its own; otherwise empty

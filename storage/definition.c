@@ -64,7 +64,7 @@ static void write_properties(Buffer *out, const char *keyword, Properties proper
 
 static void write_fields(Buffer *out, const char *keyword, FieldList fields) {
     LIST_EACH (field, fields) {
-        const char *type = type_name(out->arena, field->type);
+        const char *type = type_declared_name(out->arena, field->type);
         if (type_is_nested(field->type) && !type_parse(out->arena, text_of(type)))
             fail(ERROR_INVALID, "the type %s of column %s cannot be saved" HINT "give its fields plainer names", type,
                  field->name);
@@ -115,6 +115,7 @@ Text definition_of_table(Arena *arena, const Table *table) {
     const Storage *storage = &table->storage;
     records_add(&out, WORDS("table", table_kinds[table->kind]));
     write_fields(&out, "column", table->columns);
+    write_fields(&out, "declared-column", table->declared_columns);
     write_fields(&out, "partition-column", table->partition_columns);
     LIST_EACH (constraint, table->constraints)
         write_constraint(&out, constraint);
@@ -179,7 +180,7 @@ static bool read_field(Arena *arena, StringList record, const char *keyword, Fie
     if (!is_record(record, keyword, 3, 4) || !record.items[1] || !record.items[2])
         return false;
     const Type *type = type_parse(arena, text_of(record.items[2]));
-    LIST_PUSH(arena, *fields, (Field){record.items[1], type, record_word(record, 3)});
+    LIST_PUSH(arena, *fields, (Field){record.items[1], type, .comment = record_word(record, 3)});
     return type != NULL;
 }
 
@@ -229,6 +230,7 @@ static bool read_storage(Arena *arena, StringList record, Storage *storage) {
 
 static bool read_table_record(Arena *arena, StringList record, Table *table) {
     return read_field(arena, record, "column", &table->columns) ||
+           read_field(arena, record, "declared-column", &table->declared_columns) ||
            read_field(arena, record, "partition-column", &table->partition_columns) ||
            read_property(arena, record, "property", &table->properties) || read_string(record, table, table_strings) ||
            read_storage(arena, record, &table->storage) || read_constraint(arena, record, table) ||

@@ -11,6 +11,7 @@
 #include "storage/catalog.h"
 #include "storage/file_tables.h"
 #include "storage/files/records.h"
+#include "storage/formats/evolution.h"
 
 // Where Hadoop would look for a relative path.
 #define WORKING_FOLDER "user/hive"
@@ -173,10 +174,22 @@ const char *layout_location(Warehouse *warehouse, const Table *table, const Part
     return location_of(transaction_arena(warehouse), table, partition, layout_partition(warehouse, table, partition));
 }
 
+// Names alone make no difference.
+static bool is_read_by_own_columns(const Table *table, PartitionDefinition definition) {
+    bool differs = definition.columns.count != table->columns.count;
+    for (size_t i = 0; !differs && i < table->columns.count; i++)
+        differs = !type_equal(definition.columns.items[i].type, table->columns.items[i].type);
+    Table stored = *table;
+    stored.storage = definition.storage ? *definition.storage : table->storage;
+    const Evolution *evolution = format_evolution(&stored);
+    return differs && !(evolution && evolution->ignores_partition_columns);
+}
+
 StoredRows layout_stored_rows(Warehouse *warehouse, const Table *table, const Partition *partition) {
     PartitionDefinition definition = layout_partition(warehouse, table, partition);
     const char *location = location_of(transaction_arena(warehouse), table, partition, definition);
     Place folder =
         location ? layout_resolve(warehouse, location) : place_child(layout_home(warehouse, table), partition->name);
-    return (StoredRows){folder, definition.storage, definition.columns};
+    bool has_own_columns = definition.columns.count && is_read_by_own_columns(table, definition);
+    return (StoredRows){folder, definition.storage, has_own_columns ? definition.columns : (FieldList){0}};
 }

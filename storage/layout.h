@@ -57,7 +57,7 @@ const char *layout_location(Warehouse *warehouse, const Table *table, const Part
 typedef struct StoredRows {
     Place folder;
     const Storage *storage; // NULL for the table's
-    FieldList columns;      // empty for the table's
+    FieldList columns;      // empty where the files are read by the table's
 } StoredRows;
 
 StoredRows layout_stored_rows(Warehouse *warehouse, const Table *table, const Partition *partition);

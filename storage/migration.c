@@ -57,7 +57,7 @@ static void record_directories(Place folder, const TextMap *writers) {
     const Writers *tables = text_map_get(writers, text_of(folder.path));
     Arena *arena = folder.space->volume->arena;
     if (visible == 1 && !(tables && tables->may_be_text) &&
-        volume_has(folder.space->volume, place_child(folder, table_files_name(arena, 0, false)).path))
+        volume_has(folder.space->volume, place_child(folder, table_files_name(arena, 0, "")).path))
         record_files((OwnedPlace){folder, OWNER_DIRECTORY}, true);
 }
 

@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "common/min_max.h"
-#include "storage/formats/format.h"
+#include "storage/formats/evolution.h"
 #include "storage/transaction.h"
 
 // Opening a file costs about as much as reading this many bytes.
@@ -18,6 +18,7 @@ typedef struct Piece {
     Text file_key;
     size_t start, end;
     const Value *partition_values;
+    const Conversion *conversions; // from the columns of a partition that has its own; otherwise NULL
 } Piece;
 
 struct Scan {
@@ -66,13 +67,26 @@ static void add_piece(Scan *scan, Piece piece) {
     LIST_PUSH(scan->arena, scan->pieces, piece);
 }
 
+static const Conversion *plan_conversions(Scan *scan, const InputFile *file) {
+    FieldList own = file->bound.table->columns, columns = scan->request.table->columns;
+    own.count = size_min(own.count, file->data.columns.count);
+    const Evolution *evolution = format_evolution(file->bound.table);
+    for (size_t i = 0; evolution && evolution->require_of_partition && i < own.count; i++)
+        if (file->bound.is_wanted[i])
+            evolution->require_of_partition(scan->arena, file, own.items[i].name, own.items[i].type,
+                                            columns.items[i].type);
+    return evolution_plan(scan->arena, &partition_evolution, file, own, columns);
+}
+
 static void add_file(Scan *scan, BoundFormat declared, DataFile data, Text key, const Value *values) {
     InputFile *file =
         MAKE(scan->arena, InputFile, .bound = format_for_file(scan->arena, declared, &data), .data = data,
              .number = scan->file_count++, .interrupted = scan->interrupted, .rules = scan->request.rules);
-    if (data.columns.count == 0) // else the file is not read as the types that the ranges are about
-        file->ranges = scan->request.ranges;
     Piece piece = {.file = file, .file_key = key, .partition_values = values};
+    if (data.columns.count) // the file is not read as the types that the ranges are about
+        piece.conversions = plan_conversions(scan, file);
+    else
+        file->ranges = scan->request.ranges;
     OffsetList starts = file->bound.format->cut(scan->arena, file, scan->request.morsel_size, scan->request.pool);
     for (size_t i = 0; i < starts.count; i++) {
         piece.start = starts.items[i];
@@ -160,12 +174,12 @@ void scan_read_morsel(Scan *scan, size_t morsel, Arena *arena, ChunkReader *read
 
 static Vector stored_column(ScanChunk *chunk, Arena *arena, size_t index, const Selection *selection) {
     const Type *type = chunk->scan->request.table->columns.items[index].type;
-    FieldList own = chunk->piece->file->data.columns;
-    if (own.count && index >= own.count)
+    const Conversion *conversion = chunk->piece->conversions ? &chunk->piece->conversions[index] : NULL;
+    if (conversion && !conversion->from)
         return vector_constant(arena, type, value_null());
     Vector stored = chunk->piece->file->bound.format->column(chunk->cursor, arena, index, selection);
-    if (own.count && !type_equal(stored.type, type))
-        return cast_vector(arena, stored, selection ? selection->count : chunk->row_count, type, NULL);
+    if (conversion)
+        return evolution_apply(arena, conversion, stored, selection ? selection->count : chunk->row_count);
     stored.type = type; // without the zone in which it was read
     return stored;
 }

@@ -49,6 +49,7 @@ typedef struct Table {
     bool is_temporary;
     FieldList columns;
     FieldList partition_columns;
+    FieldList declared_columns; // those that the SerDe has made strings, with the types that they were given
     LIST(Constraint) constraints;
     Storage storage;
     Properties properties;                      // the table's comment is the property "comment"
@@ -97,6 +98,13 @@ static inline size_t table_column_number(const Table *table, const char *name) {
     while (number < table_width(table) && !string_equal(table_field(table, number)->name, name))
         number++;
     return number;
+}
+
+static inline const Type *table_declared_type(const Table *table, const Field *column) {
+    LIST_EACH (declared, table->declared_columns)
+        if (string_equal(declared->name, column->name))
+            return declared->type;
+    return column->type;
 }
 
 // Every column, in a new list.

@@ -8,6 +8,7 @@ DataFile table_files_at(Place place) {
     DataFile file = volume_file(place.space->volume, place.path);
     file.volume_path = place.path;
     file.is_own_csv = text_ends_with(text_of(place.path), TEXT(OWN_CSV_SUFFIX));
+    file.has_types = text_ends_with(text_of(place.path), TEXT(TYPED_CSV_SUFFIX));
     return file;
 }
 
@@ -95,8 +96,8 @@ const char *table_files_last(Place folder, size_t *next_number) {
     return last;
 }
 
-const char *table_files_name(Arena *arena, size_t number, bool is_own_csv) {
-    return string_format(arena, "%0*zu_0%s", NUMBER_DIGITS, number, is_own_csv ? OWN_CSV_SUFFIX : "");
+const char *table_files_name(Arena *arena, size_t number, const char *ending) {
+    return string_format(arena, "%0*zu_0%s", NUMBER_DIGITS, number, ending);
 }
 
 OwnedPlace table_files_unused(OwnedPlace folder, const char *name) {

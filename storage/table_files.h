@@ -5,6 +5,7 @@
 #include "storage/ownership.h"
 
 #define OWN_CSV_SUFFIX ".skep.csv"
+#define TYPED_CSV_SUFFIX ".typed" OWN_CSV_SUFFIX // see write/written_types.h
 
 // The file at a place, which its name marks as skep's own CSV or not.
 DataFile table_files_at(Place place);
@@ -34,7 +35,7 @@ const char *table_files_last(Place folder, size_t *next_number);
 // What follows the number in the name of a numbered file, such as ".skep.csv" or ""; NULL for any other name.
 const char *table_files_ending(const char *name);
 
-const char *table_files_name(Arena *arena, size_t number, bool is_own_csv);
+const char *table_files_name(Arena *arena, size_t number, const char *ending);
 
 // The place for a new file: under this name or, if that is taken, as Hive does it: `a_copy_1.txt`.
 OwnedPlace table_files_unused(OwnedPlace folder, const char *name);

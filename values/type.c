@@ -104,7 +104,8 @@ const Type *type_in_zone(Arena *arena, const Type *type, const TimeZone *zone) {
 FieldList fields_in_zone(Arena *arena, FieldList fields, const TimeZone *zone) {
     FieldList zoned = {0};
     LIST_EACH (field, fields)
-        LIST_PUSH(arena, zoned, (Field){field->name, type_in_zone(arena, field->type, zone), field->comment});
+        LIST_PUSH(arena, zoned,
+                  (Field){field->name, type_in_zone(arena, field->type, zone), field->comment, field->spelling});
     return zoned;
 }
 
@@ -132,8 +133,31 @@ const Type *type_copy(Arena *arena, const Type *type) {
     LIST_EACH (field, type->fields)
         LIST_PUSH(arena, copy->fields,
                   (Field){copy_unless_null(arena, field->name), type_copy(arena, field->type),
-                          copy_unless_null(arena, field->comment)});
+                          copy_unless_null(arena, field->comment), copy_unless_null(arena, field->spelling)});
     return copy;
+}
+
+const Type *type_respelled(Arena *arena, const Type *type, bool as_declared) {
+    if (!type || !type_holds(type, TYPE_STRUCT))
+        return type;
+    Type *copy = arena_copy(arena, type, sizeof *type);
+    copy->element = type_respelled(arena, type->element, as_declared);
+    copy->fields = fields_respelled(arena, type->fields, as_declared);
+    return copy;
+}
+
+FieldList fields_respelled(Arena *arena, FieldList fields, bool as_declared) {
+    FieldList copy = {0};
+    LIST_EACH (field, fields)
+        LIST_PUSH(arena, copy,
+                  (Field){as_declared ? field_spelling(field) : field->name,
+                          type_respelled(arena, field->type, as_declared), .comment = field->comment});
+    return copy;
+}
+
+Field type_member(Arena *arena, const char *declared, const Type *type) {
+    const char *name = string_lower(arena, text_of(declared));
+    return (Field){name, type, .spelling = string_equal(name, declared) ? NULL : declared};
 }
 
 static bool members_equal(const Type *a, const Type *b) {

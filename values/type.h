@@ -46,10 +46,15 @@ typedef struct TimeZone TimeZone;
 typedef struct Field {
     const char *name;
     const Type *type;
-    const char *comment; // may be NULL
+    const char *comment;  // may be NULL
+    const char *spelling; // of a member whose name was not declared in lower case; otherwise NULL
 } Field;
 
 typedef LIST(Field) FieldList;
+
+static inline const char *field_spelling(const Field *field) {
+    return field->spelling ? field->spelling : field->name;
+}
 
 struct Type {
     TypeKind kind;
@@ -102,7 +107,17 @@ bool fields_equal(FieldList a, FieldList b);
 // As Hive writes it: "decimal(10,2)", "array<struct<a:int>>".
 const char *type_name(Arena *arena, const Type *type);
 
-// The reverse of type_name. NULL if the text is not a type.
+// The same, with the members of structs in the case that they were declared in.
+const char *type_declared_name(Arena *arena, const Type *type);
+
+// An equal type that has no spellings: its members are named by them if `as_declared`, and else in lower case.
+const Type *type_respelled(Arena *arena, const Type *type, bool as_declared);
+FieldList fields_respelled(Arena *arena, FieldList fields, bool as_declared);
+
+// A member of a struct, from its name as it was declared.
+Field type_member(Arena *arena, const char *declared, const Type *type);
+
+// The reverse of either name. NULL if the text is not a type.
 const Type *type_parse(Arena *arena, Text name);
 
 static inline bool type_is_integer(const Type *type) {

@@ -47,6 +47,10 @@ const char *type_name(Arena *arena, const Type *type) {
     return buffer_string(&name);
 }
 
+const char *type_declared_name(Arena *arena, const Type *type) {
+    return type_name(arena, type_respelled(arena, type, true));
+}
+
 typedef struct TypeReader {
     Arena *arena;
     Text rest;
@@ -100,7 +104,8 @@ static bool read_members(TypeReader *reader, bool are_named, int depth, FieldLis
     do {
         Field member = {0};
         if (are_named) {
-            member.name = text_to_string(reader->arena, text_trim(text_cut(&reader->rest, ':')));
+            member = type_member(reader->arena, text_to_string(reader->arena, text_trim(text_cut(&reader->rest, ':'))),
+                                 NULL);
             if (!reader->rest.data)
                 return false;
         } else {

@@ -3,7 +3,8 @@
 //     if (behaves(&environment->behaviours, BEHAVIOUR_NULLS_ARE_HIGHEST)) ...
 //     behaviour_require(&environment->behaviours, BEHAVIOUR_QUALIFY, span);
 //
-// Storage asks only to read Parquet and ORC, so what skep wrote reads the same under every version.
+// Storage asks only about files that others wrote and columns that have changed, so what skep wrote reads the same
+// under every version.
 #pragma once
 
 #include "common/diagnostic.h"

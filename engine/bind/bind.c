@@ -87,8 +87,10 @@ const BoundStatement *bind_statement(Arena *arena, const Environment *environmen
     Binder *binder = binder_new(arena, environment);
     bind_queries(binder, bound, statement);
     epochs_warn(binder);
-    if (statement->kind == AST_STATEMENT_QUERY)
+    if (statement->kind == AST_STATEMENT_QUERY) {
         bound->printed_types = fetched_types(binder, bound->query);
+        bound->shows_spelling = fetched_shows_spelling(binder, bound->query);
+    }
     bound->reads_clock = binder->reads_clock;
     if (bound->query && !bound->view_text)
         strict_check(arena, environment, bound->query);

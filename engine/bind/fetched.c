@@ -1,5 +1,7 @@
 #include "engine/bind/fetched.h"
 
+#include "common/word_set.h"
+#include "storage/formats/format.h"
 #include "values/decimal.h"
 
 static bool needs_no_job(const Plan *plan) {
@@ -47,4 +49,14 @@ const Type *const *fetched_types(const Binder *binder, const Plan *query) {
         differs |= printed != NULL;
     }
     return differs ? types : NULL;
+}
+
+bool fetched_shows_spelling(const Binder *binder, const Plan *query) {
+    if (!needs_no_job(query))
+        return false;
+    while (query->inputs.count)
+        query = query->inputs.items[0];
+    return query->kind == PLAN_SCAN && fields_hold(query->scan.table->columns, TYPE_STRUCT) &&
+           format_of(query->scan.table).format->keeps_spelling &&
+           !word_is(environment_setting(binder->environment, "hive.fetch.task.conversion"), "none");
 }

@@ -3,7 +3,7 @@
 #include "engine/bind/write/storage_clauses.h"
 
 const Plan *bind_transform(Binder *binder, const AstTransform *ast, const Plan *input, ExprList arguments) {
-    static const Field default_fields[] = {{"key", &type_string, NULL}, {"value", &type_string, NULL}};
+    static const Field default_fields[] = {{"key", .type = &type_string}, {"value", .type = &type_string}};
     Arena *arena = binder->arena;
     Plan *plan = plan_new(arena, PLAN_TRANSFORM, ast->span, input);
     plan->transform = (TransformPlan){.command = ast->command,

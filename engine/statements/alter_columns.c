@@ -1,11 +1,12 @@
-// ALTER TABLE's changes to columns. Files are read by position, so these change what the stored fields are taken for.
+// ALTER TABLE's changes to columns. They change what the stored fields are taken for (storage/formats/evolution.h).
 
 #include "common/word_set.h"
 #include "engine/statements/ddl.h"
 #include "engine/statements/subject.h"
 #include "engine/statements/table_parts.h"
 #include "parser/parser.h"
-#include "storage/formats/format.h"
+#include "storage/formats/evolution.h"
+#include "storage/write/written_types.h"
 #include "values/coercion.h"
 
 #define TYPE_CHECK_SETTING "hive.metastore.disallow.incompatible.col.type.changes"
@@ -43,6 +44,8 @@ static void change_column(const StatementRun *run, const AstAlter *ast, Table *t
     if (ast->moves_first || ast->after.text)
         index = ast->moves_first ? 0 : subject_column(run, table->columns, ast->after) + 1;
     insert_field(run->arena, &table->columns, index, field);
+    LIST_PUSH_ALL(run->arena, declared, table->declared_columns); // the first of a name counts
+    table->declared_columns = declared;
     Storage *storage = &table->storage;
     storage->bucket_columns = renamed(run->arena, storage->bucket_columns, ast->column.text, field.name);
     storage->sort_columns = renamed(run->arena, storage->sort_columns, ast->column.text, field.name);
@@ -98,11 +101,32 @@ static void check_types(const StatementRun *run, FieldList old, FieldList new, S
                     new.items[i].name);
 }
 
+bool alter_is_bound_to_format(const StatementRun *run, const Table *table) {
+    return format_of(table).format->evolves_schema &&
+           (format_flag(table, "transactional") ||
+            !word_is(environment_setting(run->environment, "hive.exec.schema.evolution"), "false"));
+}
+
+void alter_warn_of_renaming(const StatementRun *run, const AstAlter *ast, const Table *table, const Table *changed) {
+    const Evolution *evolution = format_evolution(changed);
+    if (ast->kind != AST_ALTER_CHANGE_COLUMN || !evolution || !evolution->find)
+        return;
+    size_t place = table_column_number(changed, ast->schema.columns.items[0].name.text);
+    const Field *column = &changed->columns.items[place];
+    InputFile file = {.bound.table = changed, .rules.behaviours = &run->environment->behaviours};
+    if (evolution->find(&file, table->columns, column, place, false) >= table->columns.count &&
+        written_types_include(run->environment->warehouse, table, ast->column.text))
+        warn_at(run->environment->reporter, ast->column.span, "renamed-column",
+                "%s is now NULL in the rows that were written as %s" DETAIL
+                "%s finds a column by its name; the values stay in the files, and come back with the old name" HINT
+                "to rename it with its values, copy the table with CREATE TABLE AS",
+                column->name, ast->column.text, format_of(changed).name);
+}
+
 static void check_format_allows(const StatementRun *run, const AstAlter *ast, const Table *table, size_t old_count) {
     DeclaredFormat declared = format_of(table);
-    const char *evolution = environment_setting(run->environment, "hive.exec.schema.evolution");
-    bool is_strict = declared.format->evolves_schema && !word_is(evolution, "false");
-    if (is_strict && (ast->moves_first || ast->after.text || table->columns.count < old_count))
+    if (alter_is_bound_to_format(run, table) &&
+        (ast->moves_first || ast->after.text || table->columns.count < old_count))
         fail_at(ast->name.span, ERROR_INVALID,
                 "the columns of an ORC table cannot be moved or dropped" HINT "copy it with CREATE TABLE AS");
     if (ast->kind == AST_ALTER_REPLACE_COLUMNS && declared.format->refuses_replace_columns)

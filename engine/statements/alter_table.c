@@ -1,10 +1,12 @@
-// ALTER TABLE and ALTER VIEW. Most changes edit a copy of the definition, which is then saved; no row is rewritten.
+// ALTER TABLE and ALTER VIEW. Most changes edit a copy of the definition, which is then saved; no row is changed.
 #include "engine/bind/write/storage_clauses.h"
 #include "engine/statements/ddl.h"
 #include "engine/statements/subject.h"
 #include "engine/statements/table_parts.h"
+#include "storage/definition.h"
 #include "storage/formats/avro_schema.h"
 #include "storage/formats/format.h"
+#include "storage/write/written_types.h"
 
 static void unset_properties(const StatementRun *run, const AstAlter *ast, Table *table) {
     LIST_EACH (property, ast->properties) {
@@ -33,7 +35,9 @@ static void change_partition_column(const StatementRun *run, const AstColumn *co
     field->comment = column->comment;
 }
 
-static void change_format(const StatementRun *run, const AstAlter *ast, Storage *storage) {
+static void change_format(const StatementRun *run, const AstAlter *ast, const Table *table, Storage *storage) {
+    Table old = *table;
+    old.storage = *storage;
     if (ast->kind == AST_ALTER_SET_FILE_FORMAT) {
         Storage declared = bind_storage(run->arena, &(AstRowFormat){0}, &ast->file_format);
         parts_set_file_format(storage, &declared);
@@ -44,6 +48,12 @@ static void change_format(const StatementRun *run, const AstAlter *ast, Storage 
     LIST_EACH (property, ast->properties)
         properties_set(run->arena, &storage->serde_properties, property->key,
                        ast->kind == AST_ALTER_SET_SERDE ? property->value : NULL);
+    Table new = *table;
+    new.storage = *storage;
+    if (alter_is_bound_to_format(run, &old) &&
+        (new.storage.handler || !string_equal(format_of(&old).serde, format_of(&new).serde)))
+        fail_at(ast->name.span, ERROR_INVALID,
+                "the format of an ORC table cannot be changed" HINT "copy it with CREATE TABLE AS");
 }
 
 static bool changes_format(const AstAlter *ast) {
@@ -67,26 +77,34 @@ static bool changes_columns(const AstAlter *ast) {
            ast->kind == AST_ALTER_CHANGE_COLUMN || ast->kind == AST_ALTER_DROP_COLUMN;
 }
 
-// A partition has columns of its own only where they would be read differently from the table's.
-static void give_columns(const StatementRun *run, const Table *table, const Partition *partition, FieldList columns) {
-    bool is_same = columns.count == table->columns.count;
-    for (size_t i = 0; is_same && i < columns.count; i++)
-        is_same = type_equal(columns.items[i].type, table->columns.items[i].type);
-    if (is_same || format_of(table).format->evolves_schema)
-        columns = (FieldList){0};
-    catalog_set_partition_columns(run->environment->warehouse, table, partition, columns);
+static bool are_described_alike(Arena *arena, FieldList a, FieldList b) {
+    Text first = definition_of_partition(arena, (PartitionDefinition){.columns = a});
+    return text_equal(first, definition_of_partition(arena, (PartitionDefinition){.columns = b}));
 }
 
-// Without CASCADE, the partitions that exist keep the columns that they had.
-static void settle_partition_columns(const StatementRun *run, const AstAlter *ast, const Table *table,
-                                     const Table *changed) {
-    if (table->partition_columns.count == 0)
-        return;
+// Makes them the columns of a partition of `changed`, or those of its rows if it has no partitions.
+static void give_columns(const StatementRun *run, const Table *table, const Table *changed, const Partition *partition,
+                         FieldList columns) {
+    Warehouse *warehouse = run->environment->warehouse;
+    if (are_described_alike(run->arena, columns, changed->columns))
+        columns = (FieldList){0};
+    if (partition->name[0])
+        catalog_set_partition_columns(warehouse, table, partition, columns);
+    if (!run->is_dry)
+        written_types_keep(warehouse, table, partition, changed, columns);
+}
+
+// The partitions that exist keep the columns that they had, unless the change cascades.
+static void settle_columns(const StatementRun *run, const AstAlter *ast, const Table *table, const Table *changed) {
     Warehouse *warehouse = run->environment->warehouse;
     PartitionList partitions = warehouse_partitions(warehouse, table, (Properties){0});
+    bool cascades = ast->cascades && (!are_described_alike(run->arena, table->columns, changed->columns) ||
+                                      environment_behaves(run->environment, BEHAVIOUR_CASCADE_WITHOUT_CHANGE));
     LIST_EACH (partition, partitions)
-        give_columns(run, changed, partition,
-                     ast->cascades ? changed->columns : catalog_partition_columns(warehouse, table, partition));
+        give_columns(run, table, changed, partition,
+                     cascades || !partition->name[0] ? changed->columns
+                                                     : catalog_partition_columns(warehouse, table, partition));
+    alter_warn_of_renaming(run, ast, table, changed);
 }
 
 // Whether the change names only columns that the table has, with their types there.
@@ -108,7 +126,7 @@ static void alter_partition_columns(const StatementRun *run, const AstAlter *ast
         return;
     own = copy_of(run->arena, &own);
     alter_columns(run, ast, &own);
-    give_columns(run, table, partition, own.columns);
+    give_columns(run, table, table, partition, own.columns);
 }
 
 static void alter_partition(const StatementRun *run, const AstAlter *ast, const Table *table) {
@@ -120,7 +138,7 @@ static void alter_partition(const StatementRun *run, const AstAlter *ast, const 
     } else if (changes_format(ast)) {
         LIST_EACH (partition, partitions) {
             Storage storage = *catalog_partition_format(warehouse, table, partition);
-            change_format(run, ast, &storage);
+            change_format(run, ast, table, &storage);
             catalog_reformat_partition(warehouse, table, partition, &storage);
         }
     } else if (changes_columns(ast)) {
@@ -160,13 +178,13 @@ static void alter_table(const StatementRun *run, const AstAlter *ast, const Tabl
     case AST_ALTER_SET_LOCATION: changed.location = ast->text; break;
     case AST_ALTER_SET_FILE_FORMAT:
     case AST_ALTER_SET_SERDE:
-    case AST_ALTER_UNSET_SERDE_PROPERTIES: change_format(run, ast, &changed.storage); break;
+    case AST_ALTER_UNSET_SERDE_PROPERTIES: change_format(run, ast, table, &changed.storage); break;
     case AST_ALTER_SET_BUCKETS: parts_set_buckets(run, &changed, &ast->buckets); break;
     case AST_ALTER_NOT_SORTED: changed.storage.sort_columns = (StringList){0}; break;
     }
     parts_settle(run, &changed, ast->name.span);
     if (changes_columns(ast))
-        settle_partition_columns(run, ast, table, &changed);
+        settle_columns(run, ast, table, &changed);
     catalog_alter_table(run->environment->warehouse, table, &changed);
 }
 

@@ -26,12 +26,13 @@ static void take_likeness(const StatementRun *run, const Table *model, Table *ta
     if (table->is_temporary && model->partition_columns.count)
         behaviour_require(&run->environment->behaviours, BEHAVIOUR_PARTITIONED_TEMPORARY_TABLES, (Span){0});
     table->partition_columns = model->partition_columns;
+    table->declared_columns = model->declared_columns;
     table->storage = model->storage;
 }
 
 // In the versions that allow it, a second k becomes k_1, unless it is another table's.
 static FieldList numbered_fields(const StatementRun *run, const Plan *query) {
-    FieldList fields = plan_fields(run->arena, query);
+    FieldList fields = fields_respelled(run->arena, plan_fields(run->arena, query), false);
     TextMap taken = {0};
     for (size_t i = 0; i < fields.count; i++) {
         const Column *column = query->columns.items[i], *first = text_map_get(&taken, text_of(column->name));

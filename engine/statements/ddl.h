@@ -26,6 +26,10 @@ void no_effect_run(const StatementRun *run, const AstTableCommand *ast);
 void alter_run(const StatementRun *run, const AstAlter *ast);
 // ADD, REPLACE, CHANGE and DROP, on a copy of the table.
 void alter_columns(const StatementRun *run, const AstAlter *ast, Table *table);
+// Whether the table's format keeps its columns from being moved or dropped, and itself from being changed.
+bool alter_is_bound_to_format(const StatementRun *run, const Table *table);
+// Warns if the format goes by names, and the files have a renamed column under its old one.
+void alter_warn_of_renaming(const StatementRun *run, const AstAlter *ast, const Table *table, const Table *changed);
 void alter_check_new_partitions(const StatementRun *run, const AstAlter *ast, const Table *table);
 void alter_add_partitions(const StatementRun *run, const AstAlter *ast, const Table *table);
 void alter_drop_partitions(const StatementRun *run, const AstAlter *ast, const Table *table);

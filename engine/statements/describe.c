@@ -28,7 +28,8 @@ static void add_column_titles(const StatementRun *run, RowSet *listing) {
 // `comment` replaces the fields' own, unless it is NULL.
 static void add_fields(RowSet *listing, FieldList fields, const char *comment) {
     LIST_EACH (field, fields)
-        add_padded(listing, field->name, type_name(listing->arena, field->type), comment ? comment : field->comment);
+        add_padded(listing, field_spelling(field), type_declared_name(listing->arena, field->type),
+                   comment ? comment : field->comment);
 }
 
 static void add_fact(RowSet *listing, const char *label, const char *value) {
@@ -183,7 +184,9 @@ static void add_table(const StatementRun *run, RowSet *listing, AstDetail detail
                       const Partition *partition) {
     if (detail == AST_DETAIL_FORMATTED)
         add_column_titles(run, listing);
-    add_fields(listing, table->columns, format_of(table).format->has_columns_from_serde ? FROM_SERDE : NULL);
+    Table shown = *table;
+    bool is_from_serde = !subject_take_declared_types(run, &shown) && format_of(table).format->has_columns_from_serde;
+    add_fields(listing, shown.columns, is_from_serde ? FROM_SERDE : NULL);
     bool is_apart = environment_flag(run->environment, "hive.display.partition.cols.separately");
     if (detail != AST_DETAIL_FORMATTED || !is_apart)
         add_fields(listing, table->partition_columns, NULL);

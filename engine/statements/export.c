@@ -2,12 +2,13 @@
 //
 //     _metadata          the definition
 //     _contents          the table's name, and each partition's values
-//     data/, or ds=.../  the files
+//     data/, or ds=.../  the files, and the definition of a partition that has columns of its own
 #include "engine/statements/transfer.h"
 #include "engine/statements/write.h"
 #include "storage/definition.h"
 #include "storage/files/records.h"
 #include "storage/formats/format.h"
+#include "storage/layout.h"
 #include "storage/write/table_writer.h"
 
 #define METADATA_FILE "_metadata"
@@ -65,6 +66,10 @@ void export_run(const StatementRun *run, const AstTransfer *export) {
         records_add(&contents, record);
         export_files(warehouse, run->arena, table, warehouse_data_files(warehouse, table, partition),
                      rows_folder(warehouse, folder, partition));
+        FieldList own = layout_partition(warehouse, table, partition).columns;
+        if (own.count)
+            paths_write(warehouse, paths_child(warehouse, rows_folder(warehouse, folder, partition), PARTITION_FILE),
+                        definition_of_partition(run->arena, (PartitionDefinition){.columns = own}));
     }
     paths_write(warehouse, paths_child(warehouse, folder, METADATA_FILE), definition_of_table(run->arena, table));
     paths_write(warehouse, paths_child(warehouse, folder, CONTENTS_FILE), records_finish(&contents));
@@ -162,5 +167,10 @@ void import_run(const StatementRun *run, const AstTransfer *import) {
         PathList files = {0};
         transfer_add_files(run, rows_folder(warehouse, export.folder, partition), &files);
         table_writer_load(warehouse, table, partition, transfer_data_files(run, files), false);
+        Path own = paths_child(warehouse, rows_folder(warehouse, export.folder, partition), PARTITION_FILE);
+        if (partition->name[0] && own.entry.kind == ENTRY_FILE)
+            catalog_set_partition_columns(
+                warehouse, table, partition,
+                definition_read_partition(run->arena, paths_read(warehouse, own), own.text).columns);
     }
 }

@@ -77,7 +77,7 @@ static void write_columns(Buffer *out, const Table *table, FieldList fields) {
         lexeme_write_name(out, field->name);
         if (table->kind != TABLE_VIEW) {
             buffer_add_char(out, ' ');
-            type_write_sql(out, field->type);
+            type_write_sql(out, type_respelled(out->arena, field->type, true));
         }
         const Constraint *constraint = column_constraint(table, field);
         if (constraint) {
@@ -165,7 +165,8 @@ static void send_statement(const StatementRun *run, const char *header, const Bu
 }
 
 void show_create_table(const StatementRun *run, const AstShow *ast) {
-    const Table *table = subject_table(run, ast->table);
+    Table *table = arena_copy(run->arena, subject_table(run, ast->table), sizeof *table);
+    subject_take_declared_types(run, table);
     Buffer out = {.arena = run->arena};
     buffer_format(&out, "CREATE %s%s ", table->is_temporary ? "TEMPORARY " : "", keywords_of(table));
     if (ast->table.database.text)

@@ -4,6 +4,7 @@
 
 #include "common/suggest.h"
 #include "common/word_set.h"
+#include "storage/formats/format.h"
 
 #define PURGE_PROPERTY "external.table.purge"
 
@@ -142,6 +143,18 @@ const Table *subject_as_listed(const StatementRun *run, const Table *table) {
     if (!properties_get(table->properties, PURGE_PROPERTY))
         properties_set(run->arena, &listed.properties, PURGE_PROPERTY, "TRUE");
     return subject_as_kind(run, &listed, TABLE_EXTERNAL);
+}
+
+bool subject_take_declared_types(const StatementRun *run, Table *table) {
+    if (!format_of(table).format->hides_declared_types ||
+        !environment_behaves(run->environment, BEHAVIOUR_DESCRIBE_ASKS_NO_SERDE))
+        return false;
+    FieldList declared = {0};
+    LIST_EACH (column, table->columns)
+        LIST_PUSH(run->arena, declared,
+                  (Field){column->name, table_declared_type(table, column), .comment = column->comment});
+    table->columns = declared;
+    return true;
 }
 
 const Table *subject_for_removal(const StatementRun *run, const Table *table) {

@@ -57,3 +57,6 @@ const Table *subject_for_removal(const StatementRun *run, const Table *table);
 
 // As Hive's metastore has it, such as MANAGED_TABLE.
 const char *table_type(const Table *table);
+
+// Gives a copy of a table the types that its SerDe has replaced, if the version shows those. Returns whether it does.
+bool subject_take_declared_types(const StatementRun *run, Table *table);

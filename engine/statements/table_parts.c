@@ -9,7 +9,7 @@ void parts_add_columns(const StatementRun *run, FieldList *fields, AstColumnList
     LIST_EACH (column, columns) {
         if (strpbrk(column->name.text, ".:"))
             fail_at(column->name.span, ERROR_INVALID, "a column's name cannot have a dot or a colon");
-        LIST_PUSH(run->arena, *fields, (Field){column->name.text, column->type, column->comment});
+        LIST_PUSH(run->arena, *fields, (Field){column->name.text, column->type, .comment = column->comment});
     }
 }
 
@@ -163,6 +163,8 @@ void parts_add_constraints(const StatementRun *run, Table *table, AstConstraintL
 void parts_settle(const StatementRun *run, Table *table, Span span) {
     parts_check_columns(run, table, span);
     const Format *format = format_of(table).format;
+    if (!format->hides_declared_types)
+        table->declared_columns = (FieldList){0};
     if (table->kind != TABLE_VIEW && format->settle)
         format->settle(run->arena, table);
 }

@@ -19,7 +19,7 @@ static void check_sources(const Plan *plan, const Table *view, Span span) {
 }
 
 static FieldList view_columns(const StatementRun *run, const AstCreateView *ast) {
-    FieldList fields = plan_fields(run->arena, run->bound->query);
+    FieldList fields = fields_respelled(run->arena, plan_fields(run->arena, run->bound->query), false);
     if (ast->columns.count > 0 && ast->columns.count != fields.count)
         fail_at(ast->name.span, ERROR_COLUMN_COUNT, "the view names %zu columns, and its query gives %zu",
                 ast->columns.count, fields.count);

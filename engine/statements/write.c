@@ -105,6 +105,7 @@ static TableWrite request_for(const StatementRun *run, const Table *table, bool 
     return (TableWrite){.table = table,
                         .overwrites = overwrites,
                         .loses_as_hive = !environment_behaves(run->environment, BEHAVIOUR_WHOLE_VALUES_IN_PLAIN_TABLES),
+                        .behaviours = &run->environment->behaviours,
                         .partition_limit = partition_limit(run->environment),
                         .flaw_finder = write_flaw_finder(run, table)};
 }
@@ -118,6 +119,7 @@ static void write_table(const StatementRun *run, const BoundWrite *write, Shared
     TableWriter *writer = table_writer_open(environment->warehouse, request);
     exec_run_sharing(run->arena, run->environment, write->plan, table_writer_sink(writer), shared);
     write_warn_of_flaws(run, request.flaw_finder, write->plan, write->span);
+    write_warn_of_skipped_lines(run, request, writer, write->span);
     old_rows_check_insert(run, write, writer);
     run->environment->written_rows += table_writer_row_count(writer);
     if (table_writer_finish(writer) == 0 && !run->is_dry &&

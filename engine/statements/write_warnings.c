@@ -2,6 +2,7 @@
 
 #include "engine/exec/loss/lineage.h"
 #include "storage/catalog.h"
+#include "storage/formats/format.h"
 
 #define OTHER_FORMAT "store the table as ORC or PARQUET"
 #define OWN_CSV "; skep keeps it whole, so a test would not show that"
@@ -55,6 +56,15 @@ void write_warn_of_flaws(const StatementRun *run, const FlawFinder *finder, cons
                 "%s will not read back from %s.%s: it %s" DETAIL "%s" HINT "%s", cell->excerpt, finder->table->name,
                 finder->table->columns.items[cell->column].name, words.cause, words.effect, words.hint);
     }
+}
+
+void write_warn_of_skipped_lines(const StatementRun *run, TableWrite write, const TableWriter *writer, Span insert) {
+    if (write.loses_as_hive && table_writer_row_count(writer) > 0 && format_skips_lines(write.table))
+        warn_at(run->environment->reporter, insert, "not-read-back",
+                "some rows will not read back from %s, which skips lines of each file" DETAIL
+                "Hive writes no header or footer, so it skips rows in their place; they stay in the file" HINT
+                "write to a table that has neither " HEADER_LINES " nor " FOOTER_LINES,
+                write.table->name);
 }
 
 static Text key_of(const StatementRun *run, const Table *table) {

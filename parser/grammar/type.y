@@ -43,7 +43,7 @@ members
     | members "," member  { APPEND($$, $3); }
     ;
 
-member: name ":" type opt_comment  { $$ = (Field){.name = $1.text, .type = $3}; };
+member: name ":" type opt_comment  { $$ = type_member(arena, $1.written, $3); };
 
 alternatives
     : type                   { START($$, (Field){.name = "0", .type = $1}); }

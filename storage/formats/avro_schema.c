@@ -42,7 +42,7 @@ static FieldList fields_of(Arena *arena, JsonToken record) {
         if (!name)
             fail_schema("a field has no name");
         LIST_PUSH(arena, fields,
-                  (Field){string_lower(arena, text_of(name)), type_of(arena, member(arena, *item, "type")),
+                  (Field){string_lower(arena, text_of(name)), .type = type_of(arena, member(arena, *item, "type")),
                           word_of(arena, member(arena, *item, "doc"), NULL)});
     }
     return fields;

@@ -5,7 +5,9 @@
 #include "common/diagnostic.h"
 #include "common/min_max.h"
 #include "common/word_set.h"
+#include "storage/formats/evolution.h"
 #include "storage/formats/magic.h"
+#include "values/number_text.h"
 
 #define SERDE2 "org.apache.hadoop.hive.serde2."
 #define QL_IO "org.apache.hadoop.hive.ql.io."
@@ -175,27 +177,37 @@ BoundFormat format_bind(Arena *arena, const Format *format, const Table *table, 
     return bound;
 }
 
-// The table's columns, with the types that the partition stores them as. Nested ones are read as the table's.
-static FieldList stored_columns(Arena *arena, FieldList of_table, FieldList own) {
-    FieldList columns = {0};
-    LIST_PUSH_ALL(arena, columns, of_table);
-    for (size_t i = 0; i < columns.count && i < own.count; i++)
-        if (!type_is_nested(columns.items[i].type) && cast_is_allowed(own.items[i].type, columns.items[i].type))
-            columns.items[i].type = own.items[i].type;
-    return columns;
+// RCFile and SequenceFile hold rows as their SerDe writes them.
+const Evolution *format_evolution(const Table *table) {
+    DeclaredFormat declared = format_of(table);
+    bool is_binary_serde = declared.format == &label_format && strstr(declared.serde, "Binary");
+    return is_binary_serde ? &binary_serde_evolution : declared.format->evolution;
+}
+
+// A reader that goes by names takes them from the table, those of members too.
+const Table *format_stored_table(Arena *arena, const Table *table, const Storage *storage, FieldList own_columns) {
+    if (!storage && own_columns.count == 0)
+        return table;
+    Table *stored = arena_copy(arena, table, sizeof *table);
+    stored->storage = storage ? *storage : table->storage;
+    const Evolution *evolution = format_evolution(stored);
+    if (evolution && evolution->ignores_partition_columns)
+        return stored;
+    stored->columns = (FieldList){0};
+    LIST_PUSH_ALL(arena, stored->columns, table->columns);
+    for (size_t i = 0; i < table->columns.count && i < own_columns.count; i++)
+        if (!evolution || !evolution->find || !type_is_nested(table->columns.items[i].type))
+            stored->columns.items[i].type = own_columns.items[i].type;
+    return stored;
 }
 
 // A partition keeps the format and the columns that it was made with, and skep's own CSV goes with any format.
 BoundFormat format_for_file(Arena *arena, BoundFormat declared, const DataFile *file) {
-    const Table *table = file->table ? file->table : declared.table;
-    if (file->storage || file->columns.count) {
-        Table *stored = arena_copy(arena, table, sizeof *table);
-        stored->storage = file->storage ? *file->storage : table->storage;
-        stored->columns = stored_columns(arena, table->columns, file->columns);
-        table = stored;
-    }
+    const Table *table =
+        format_stored_table(arena, file->table ? file->table : declared.table, file->storage, file->columns);
     if (file->is_own_csv)
-        return format_bind(arena, &own_csv_format, table, declared.is_wanted);
+        return format_bind(arena, file->has_types && format_evolution(table) ? &typed_csv_format : &own_csv_format,
+                           table, declared.is_wanted);
     if (file->history && file->history->has_deletes && !format_of(table).format->applies_deletes)
         fail(ERROR_UNSUPPORTED, "%s lies beside delete deltas, which only ORC can have" HINT "declare %s STORED AS ORC",
              file->path, declared.table->name);
@@ -206,4 +218,14 @@ BoundFormat format_for_file(Arena *arena, BoundFormat declared, const DataFile *
 
 bool format_flag(const Table *table, const char *key) {
     return word_is(format_property(table, key), "true");
+}
+
+static bool is_positive(const char *value) {
+    int64_t count;
+    return value && number_parse_integer(text_of(value), &count) && count > 0;
+}
+
+bool format_skips_lines(const Table *table) {
+    return (is_positive(format_property(table, HEADER_LINES)) || is_positive(format_property(table, FOOTER_LINES))) &&
+           format_of(table).format->write;
 }

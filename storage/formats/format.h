@@ -9,9 +9,11 @@
 #include "storage/formats/flaws.h"
 #include "storage/formats/misreads.h"
 #include "values/cast.h"
+#include "values/map_order.h"
 
 typedef struct Format Format;
 typedef struct Encoder Encoder;
+typedef struct Evolution Evolution;
 
 // A format with a table's columns and properties. Read-only, so threads share it.
 typedef struct BoundFormat {
@@ -76,16 +78,22 @@ struct Format {
     void (*create)(Arena *arena, Table *table);
     void (*settle)(Arena *arena, Table *table);
 
+    // Optional: the order in which Hive's reader gives the entries of a map.
+    MapOrder (*map_order)(const Behaviours *behaviours);
+
+    const Evolution *evolution;   // optional: how skep's CSV in such a table is read after ALTER TABLE
     const char *row_hint;         // why a row may have become NULLs
     bool is_binary;               // its tables are written in skep's own CSV, and a SerDe does not replace it
-    bool evolves_schema;          // partitions are read by the table's columns, which cannot be moved or dropped
+    bool evolves_schema;          // its columns cannot be moved or dropped, nor the format be changed
+    bool keeps_spelling;          // its reader names the members of structs in the case of their declaration
     bool applies_deletes;         // those of a file's `history`
     bool refuses_replace_columns; // ALTER TABLE ... REPLACE COLUMNS
+    bool hides_declared_types;    // it has them as the table's declared_columns
     bool has_columns_from_serde;  // as DESCRIBE says
 };
 
 extern const Format delimited_format, multi_delimited_format, open_csv_format, json_format, regex_format,
-    own_csv_format, inferred_csv_format, parquet_format, label_format, orc_format, avro_format;
+    own_csv_format, typed_csv_format, inferred_csv_format, parquet_format, label_format, orc_format, avro_format;
 
 typedef struct DeclaredFormat {
     const Format *format;
@@ -100,6 +108,18 @@ DeclaredFormat format_of(const Table *table);
 const Format *format_for_writing(const Table *table);
 
 BoundFormat format_bind(Arena *arena, const Format *format, const Table *table, const bool *is_wanted);
+
+// May be NULL.
+const Evolution *format_evolution(const Table *table);
+
+// The table as the files of one partition are read, given that one's own format (or NULL) and columns (or none).
+const Table *format_stored_table(Arena *arena, const Table *table, const Storage *storage, FieldList own_columns);
+
+// Copies a file of own_csv_format as one of typed_csv_format, which says that it was written with these columns.
+void own_csv_copy_with_types(Arena *arena, DataFile file, FieldList columns, ByteSink sink);
+
+// Those of a file of typed_csv_format. None if it has no rows, so that its types cannot fail a query.
+FieldList typed_csv_columns(Arena *arena, DataFile data);
 
 // How to read one of the files of a table, given the table's declared format.
 BoundFormat format_for_file(Arena *arena, BoundFormat declared, const DataFile *file);
@@ -119,6 +139,9 @@ const char *format_property(const Table *table, const char *key);
 
 // Whether the property is "true".
 bool format_flag(const Table *table, const char *key);
+
+// Whether its declared format is text, of whose files the first or the last lines are skipped.
+bool format_skips_lines(const Table *table);
 
 // Each is both a setting and a property of a table.
 #define DELIMITED_SHORT_BOOLEANS "hive.lazysimple.extended_boolean_literal"

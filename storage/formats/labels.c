@@ -1,6 +1,6 @@
 // Avro, RCFile and SequenceFile are labels on tables whose files are skep's own CSV.
 #include "storage/formats/avro_schema.h"
-#include "storage/formats/format.h"
+#include "storage/formats/evolution.h"
 
 static OffsetList refuse_file(Arena *arena, InputFile *file, size_t size, ThreadPool *pool) {
     (void)size, (void)pool;
@@ -22,7 +22,51 @@ static void take_avro_columns(Arena *arena, Table *table) {
             column->type = &type_int;
 }
 
+static void lower_member_names(Arena *arena, Table *table) {
+    table->columns = fields_respelled(arena, table->columns, false);
+}
+
+static Value cast_as_written(Arena *arena, const InputFile *file, Value value, const Type *from, const Type *to) {
+    (void)file;
+    return cast_value(arena, value, from, to, NULL);
+}
+
+// Avro's promotions.
+static void require_promotion(Arena *arena, const InputFile *file, const char *name, const Type *from, const Type *to) {
+    bool widens = type_is_numeric(from) && type_is_numeric(to) && from->kind < to->kind && from->kind != TYPE_DECIMAL &&
+                  to->kind != TYPE_DECIMAL;
+    bool keeps_scale = from->kind == TYPE_DECIMAL && to->kind == TYPE_DECIMAL && from->scale == to->scale;
+    if (!widens && !keeps_scale && (from->layout != LAYOUT_TEXT || to->layout != LAYOUT_TEXT))
+        evolution_refuse(arena, file, name, from, to, NULL);
+}
+
+const Evolution avro_evolution = {evolution_find_spelling, require_promotion, cast_as_written,
+                                  .requires_unread_columns = true, .ignores_partition_columns = true};
+
+// Hive takes the old bytes for the new type, which gives nonsense unless the two are stored alike.
+static void require_same_bytes(Arena *arena, const InputFile *file, const char *name, const Type *from,
+                               const Type *to) {
+    bool are_varints =
+        (from->kind == TYPE_INT || from->kind == TYPE_BIGINT) && (to->kind == TYPE_INT || to->kind == TYPE_BIGINT);
+    if (!are_varints && (from->layout != LAYOUT_TEXT || to->layout != LAYOUT_TEXT) &&
+        (from->kind != TYPE_DECIMAL || to->kind != TYPE_DECIMAL))
+        evolution_refuse(arena, file, name, from, to,
+                         "Hive would read nonsense; declare the type that the file has, and convert it in the query");
+}
+
+const Evolution binary_serde_evolution = {.require = require_same_bytes, .convert = cast_as_written};
+
+static MapOrder avro_map_order(const Behaviours *behaviours) {
+    (void)behaviours;
+    return MAP_ORDER_JAVA_STRING;
+}
+
 #define LABEL .cut = refuse_file, .is_binary = true
 
-const Format label_format = {LABEL};
-const Format avro_format = {LABEL, .create = take_avro_columns};
+const Format label_format = {LABEL, .evolution = &text_evolution};
+const Format avro_format = {LABEL,
+                            .create = take_avro_columns,
+                            .settle = lower_member_names,
+                            .refuses_replace_columns = true,
+                            .map_order = avro_map_order,
+                            .evolution = &avro_evolution};

@@ -16,7 +16,7 @@ struct DirectoryWriter {
 };
 
 static const char *output_name(const DirectoryWriter *writer) {
-    return table_files_name(writer->arena, 0, writer->encoder->bound.format == &own_csv_format);
+    return table_files_name(writer->arena, 0, writer->encoder->bound.format == &own_csv_format ? OWN_CSV_SUFFIX : "");
 }
 
 DirectoryWriter *directory_writer_open(Warehouse *warehouse, DirectoryWrite write) {

@@ -205,8 +205,8 @@ static void draft_receipt(LocalOutput *output) {
     const char *foreign = NULL, *draft = path_in(output, RECEIPT_DRAFT);
     EntryList entries = volume_list(output->volume, output->folder.path);
     LIST_EACH (entry, entries) {
-        bool may_be_own = string_equal(entry->name, table_files_name(output->arena, 0, true)) ||
-                          string_equal(entry->name, table_files_name(output->arena, 0, false));
+        bool may_be_own = string_equal(entry->name, table_files_name(output->arena, 0, OWN_CSV_SUFFIX)) ||
+                          string_equal(entry->name, table_files_name(output->arena, 0, ""));
         const char *line = may_be_own ? find_receipt(output, entry->name) : NULL;
         if (line)
             buffer_add_string(&receipt, line);

@@ -7,6 +7,7 @@
 #include "storage/scan.h"
 #include "storage/table_files.h"
 #include "storage/write/row_change.h"
+#include "storage/write/staged_sink.h"
 #include "storage/write/table_writer.h"
 
 typedef struct TableFile {
@@ -135,31 +136,18 @@ BatchSink table_editor_sink(TableEditor *editor) {
     return (BatchSink){.consume = consume_batch, .context = editor};
 }
 
-typedef struct StagedVersion {
-    const Warehouse *warehouse;
-    Volume *volume;
-    const char *path;
-} StagedVersion;
-
-static void append_bytes(void *context, Text bytes, bool is_last) {
-    (void)is_last;
-    const StagedVersion *staged = context;
-    interrupt_check(staged->warehouse->options.interrupted);
-    volume_append(staged->volume, staged->path, bytes);
-}
-
 static void replace_file(const TableEditor *editor, const TableFile *file) {
     Space *space = file->stored.place.space;
-    StagedVersion staged = {editor->warehouse, space->volume, changes_stage(space_changes(space))};
-    file->editor->write(file->editor, (ByteSink){append_bytes, &staged});
+    const char *staged = changes_stage(space_changes(space));
+    file->editor->write(file->editor, staged_sink(editor->arena, editor->warehouse, space->volume, staged));
     if (!file->is_binary) {
-        ownership_put(file->stored, staged.path);
+        ownership_put(file->stored, staged);
         return;
     }
     // It may hold more than the table shows. As nobody's file, it goes to the trash.
     ownership_remove((OwnedPlace){.place = file->stored.place}, false);
     const char *name = string_format(editor->arena, "%s" OWN_CSV_SUFFIX, path_name(file->stored.place.path));
-    ownership_put(table_files_unused(file->folder, name), staged.path);
+    ownership_put(table_files_unused(file->folder, name), staged);
 }
 
 static void write_added_rows(const TableEditor *editor) {

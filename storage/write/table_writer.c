@@ -7,6 +7,7 @@
 #include "storage/catalog.h"
 #include "storage/file_tables.h"
 #include "storage/formats/encoder.h"
+#include "storage/formats/evolution.h"
 #include "storage/layout.h"
 #include "storage/table_files.h"
 #include "storage/transactional.h"
@@ -22,6 +23,7 @@ enum {
 typedef struct StagedFile {
     const char *path;
     Encoder *encoder;
+    const char *ending;   // of its name
     const char *replaces; // the name of the file whose rows it starts with, or NULL
 } StagedFile;
 
@@ -33,6 +35,7 @@ typedef struct Target {
     LIST(StagedFile) files;
     Buffer pending;      // belongs at the end of the last file
     bool has_own_format; // of the partition, which differs from the one that its table writes now
+    bool needs_types;    // its files of skep's CSV, as the partition is not read by the columns that they have
 } Target;
 
 // The rows of one batch that belong to one partition.
@@ -59,6 +62,7 @@ struct TableWriter {
     size_t dynamic_count;
     Encoder *encoder, *own_csv_encoder;
     const Format *imitated; // whose losses the rows suffer, though they are written as CSV; or NULL
+    MapOrder map_order;
     PartitionSpellings *spellings;
     TextMap targets; // by Piece.key
     size_t pending_size;
@@ -110,6 +114,21 @@ static PieceList split_by_partition(const TableWriter *writer, const Batch *batc
     return pieces;
 }
 
+static const Batch *with_maps_in_order(const TableWriter *writer, const Batch *batch, Arena *arena) {
+    Batch *copy = arena_copy(arena, batch, sizeof *batch);
+    copy->columns = arena_copy(arena, batch->columns, batch->column_count * sizeof(Vector));
+    for (size_t i = 0; i < batch->column_count; i++) {
+        const Vector *given = &batch->columns[i];
+        if (!type_holds(given->type, TYPE_MAP))
+            continue;
+        copy->columns[i] = vector_new(arena, given->type, batch->row_count);
+        for (size_t row = 0; row < batch->row_count; row++)
+            vector_set(&copy->columns[i], row,
+                       map_order_apply(arena, writer->map_order, given->type, vector_get(given, row)));
+    }
+    return copy;
+}
+
 static void *prepare_batch(const void *context, const Batch *batch, Arena *arena) {
     const TableWriter *writer = context;
     EncodedBatch *encoded = NEW(arena, EncodedBatch);
@@ -122,6 +141,8 @@ static void *prepare_batch(const void *context, const Batch *batch, Arena *arena
     const Batch *stored = writer->imitated
                               ? writer->imitated->read_back(arena, batch, writer->write.table->columns.count, &flaws)
                               : batch;
+    if (writer->map_order != MAP_ORDER_KEPT)
+        stored = with_maps_in_order(writer, stored, arena);
     LIST_EACH (piece, *pieces)
         flaws |= encode(writer, stored, *piece);
     if (flaws && writer->write.flaw_finder)
@@ -150,12 +171,18 @@ static Target *target_for(TableWriter *writer, Text key) {
     if (write->needs_all_columns && rows.columns.count)
         fail(ERROR_UNSUPPORTED,
              "the partition %s has other columns than %s, so its new rows could lose values" HINT
-             "give it the table's, with ALTER TABLE ... CHANGE ... CASCADE",
+             "give it the table's, with ALTER TABLE ... PARTITION (...) REPLACE COLUMNS, and use CASCADE for later "
+             "changes",
              partition.name, write->table->name);
     space_changes(rows.folder.space); // fails now if the place is read-only
-    entry->value = MAKE(arena, Target, .partition = partition, .rows = rows.folder,
-                        .owner = ownership_of_rows(write->table, &partition, rows.folder).owner,
-                        .has_own_format = rows.storage != NULL, .pending.arena = writer->pending_arena);
+    const Table *stored =
+        format_stored_table(arena, write->table, write->overwrites ? NULL : rows.storage, rows.columns);
+    entry->value =
+        MAKE(arena, Target, .partition = partition, .rows = rows.folder,
+             .needs_types = rows.columns.count && evolution_needs_types(arena, format_evolution(stored),
+                                                                        write->table->columns, stored->columns),
+             .owner = ownership_of_rows(write->table, &partition, rows.folder).owner,
+             .has_own_format = rows.storage != NULL, .pending.arena = writer->pending_arena);
     return entry->value;
 }
 
@@ -182,10 +209,10 @@ static void end_file(Target *target) {
 
 // Starts with the partition's last file if that is its own, small, and has the same columns, so that a table that grows
 // by a few rows a day stays one file. Returns that file's name, or NULL.
-static const char *extend_last_file(Target *target, Text header) {
+static const char *extend_last_file(Target *target, const char *ending, Text header) {
     size_t next_number = 0;
     const char *name = table_files_last(target->rows, &next_number);
-    if (!name || !text_ends_with(text_of(name), TEXT(OWN_CSV_SUFFIX)))
+    if (!name || !string_equal(table_files_ending(name), ending))
         return NULL;
     Volume *volume = space_preview(target->rows.space);
     const char *path = place_child(target->rows, name).path;
@@ -202,13 +229,19 @@ static const char *extend_last_file(Target *target, Text header) {
 }
 
 static void start_file(TableWriter *writer, Target *target, Encoder *encoder) {
-    StagedFile file = {.path = changes_stage(space_changes(target->rows.space)), .encoder = encoder};
+    StagedFile file = {.path = changes_stage(space_changes(target->rows.space)), .encoder = encoder, .ending = ""};
+    Text header = encoder->header;
+    if (encoder == writer->own_csv_encoder) {
+        file.ending = target->needs_types ? TYPED_CSV_SUFFIX : OWN_CSV_SUFFIX;
+        if (target->needs_types)
+            header = encoder_new(writer->arena, &typed_csv_format, writer->write.table)->header;
+    }
     if (target->files.count)
         end_file(target);
     else if (!writer->write.overwrites && encoder == writer->own_csv_encoder)
-        file.replaces = extend_last_file(target, encoder->header);
+        file.replaces = extend_last_file(target, file.ending, header);
     if (!file.replaces)
-        buffer_add(&target->pending, encoder->header);
+        buffer_add(&target->pending, header);
     LIST_PUSH(writer->arena, target->files, file);
 }
 
@@ -242,6 +275,15 @@ static void consume_batch(void *context, const Batch *batch, void *prepared) {
     }
 }
 
+// Hive writes no lines for its reader to skip.
+static Encoder *encoder_without_header(Arena *arena, const Table *table) {
+    Table *bare = arena_copy(arena, table, sizeof *table);
+    properties_set(arena, &bare->properties, HEADER_LINES, "0");
+    properties_set(arena, &bare->properties, FOOTER_LINES, "0");
+    bare->storage.is_delimited = true;
+    return encoder_for_table(arena, bare);
+}
+
 TableWriter *table_writer_open(Warehouse *warehouse, TableWrite write) {
     const Table *table = write.table;
     file_table_refuse_change(table);
@@ -250,15 +292,18 @@ TableWriter *table_writer_open(Warehouse *warehouse, TableWrite write) {
         MAKE(arena, TableWriter, .warehouse = warehouse, .arena = arena, .write = write,
              .pending_arena = arena_new(arena, NULL), .spellings = partition_spellings_new(warehouse, table),
              .dynamic_count = table->partition_columns.count - write.static_values.count);
-    writer->encoder =
-        write.keeps_own_csv ? encoder_new(arena, &own_csv_format, table) : encoder_for_table(arena, table);
+    writer->encoder = write.keeps_own_csv                                ? encoder_new(arena, &own_csv_format, table)
+                      : write.loses_as_hive && format_skips_lines(table) ? encoder_without_header(arena, table)
+                                                                         : encoder_for_table(arena, table);
     writer->own_csv_encoder =
         writer->encoder->bound.format == &own_csv_format ? writer->encoder : encoder_new(arena, &own_csv_format, table);
     const Format *declared = format_of(table).format;
     if (write.loses_as_hive && declared->read_back && writer->encoder == writer->own_csv_encoder)
         writer->imitated = declared;
+    if (write.behaviours && declared->map_order && fields_hold(table->columns, TYPE_MAP))
+        writer->map_order = declared->map_order(write.behaviours);
     if (write.flaw_finder)
-        write.flaw_finder->imitated = writer->imitated;
+        write.flaw_finder->imitated = write.loses_as_hive && declared->read_back ? declared : NULL;
     if (writer->dynamic_count == 0)
         target_for(writer, TEXT(""));
     return writer;
@@ -298,7 +343,7 @@ static void finish_target(TableWriter *writer, Target *target) {
     LIST_EACH (file, target->files) {
         const char *name = file->replaces;
         if (!name)
-            name = table_files_name(writer->arena, number++, file->encoder == writer->own_csv_encoder);
+            name = table_files_name(writer->arena, number++, file->ending);
         ownership_put(ownership_child(file->encoder == writer->own_csv_encoder ? folder : delta, name), file->path);
     }
 }

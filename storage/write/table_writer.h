@@ -4,6 +4,7 @@
 
 #include "storage/warehouse.h"
 #include "storage/write/flaw_finder.h"
+#include "versions/behaviour.h"
 
 typedef struct TableWrite {
     const Table *table;
@@ -11,11 +12,12 @@ typedef struct TableWrite {
     StringList static_values;
     // Replaces the partitions that get rows, and the one that static values alone name even if it gets none.
     bool overwrites;
-    bool needs_all_columns;  // refuses a partition that has columns of its own
-    bool keeps_own_csv;      // whatever format the table declares
-    bool loses_as_hive;      // a table with no format gets the values that Hive's text would give back
-    size_t partition_limit;  // of dynamic partitions; 0 means none
-    FlawFinder *flaw_finder; // may be NULL
+    bool needs_all_columns;       // refuses a partition that has columns of its own
+    bool keeps_own_csv;           // whatever format the table declares
+    bool loses_as_hive;           // as its text does: in a table with no format, and where lines are skipped
+    const Behaviours *behaviours; // for the order of maps; NULL keeps it
+    size_t partition_limit;       // of dynamic partitions; 0 means none
+    FlawFinder *flaw_finder;      // may be NULL
 } TableWrite;
 
 typedef struct TableWriter TableWriter;

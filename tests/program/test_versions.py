@@ -121,14 +121,16 @@ class VersionsTest(SkepTest):
             self.assertFalse(warns(sql, "--hive", "4"), sql)
 
     def test_a_warehouse_reads_the_same_under_each_version(self):
-        self.write("rows.txt", "2024-04-31,2024-07-05T10:11:12,false\n2024-13-05,2024-07-05 10:11,x\n")
         self.sql("create table t (d date, time timestamp, b boolean) partitioned by (p boolean)"
                  "row format delimited fields terminated by ',';"
-                 "load data local inpath 'rows.txt' into table t partition (p='false');"
+                 "insert into t partition (p='false') select cast('2024-04-31' as date), '2024-07-05T10:11:12', false;"
+                 "insert into t partition (p='false') select date_add('9999-12-31', 1), null, null;"
                  "create view v as select d, time, b, p from t where d is distinct from null or true")
+        self.write("warehouse/t/p=false/000002_0", "10000-01-02,\\N,\\N\n")  # as the first release wrote it
         for version in VERSIONS:
             self.assertEqual(self.answer(version, "select * from v"),
-                             "2024-05-01\t2024-07-05 10:11:12\tfalse\tfalse\nNULL\tNULL\tNULL\tfalse\n")
+                             "2024-05-01\t2024-07-05 10:11:12\tfalse\tfalse\n+10000-01-01\tNULL\tNULL\tfalse\n"
+                             "+10000-01-02\tNULL\tNULL\tfalse\n")
 
     def test_only_hive_4_purges_an_external_table(self):
         create = "create external table t (k int) tblproperties ('external.table.purge'='true');"

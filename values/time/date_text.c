@@ -66,17 +66,33 @@ bool timestamp_from_text(Choice reading, Text text, Wide *timestamp) {
     return true;
 }
 
-bool timestamp_from_exact_text(Text text, Wide *timestamp) {
+static bool scan_field_day(Choice reading, Text *rest, int64_t *date) {
+    if (!scan_day(reading, rest, date))
+        return false;
+    *date = reading == CHOICE_LENIENT ? date_without_era(*date) : *date;
+    return true;
+}
+
+bool date_from_field(Choice reading, Text text, int64_t *date) {
+    text = reading == CHOICE_JDBC ? text : text_trim(text);
+    return scan_field_day(reading, &text, date) &&
+           (text.length == 0 || reading == CHOICE_STRICT || (reading == CHOICE_LENIENT && text.data[0] == ' '));
+}
+
+bool timestamp_from_field(Choice reading, Text text, Wide *timestamp) {
     text = text_trim(text);
     int64_t date;
     TimeOfDay time = {0};
-    if (!scan_day(CHOICE_STRICT, &text, &date))
+    size_t dot = text_find(text, TEXT("."));
+    if ((dot != TEXT_NOT_FOUND && text.length - dot - 1 > NANOS_DIGITS) || !scan_field_day(reading, &text, &date))
         return false;
-    const char *point = memchr(text.data, '.', text.length);
-    if (point && text.data + text.length - point > 1 + NANOS_DIGITS)
-        return false;
-    bool is_read = scan_char(&text, ' ') ? time_of_day_scan(&text, &time)
-                                         : scan_char(&text, 'T') && time_of_day_scan_iso(&text, &time);
+    bool is_read = scan_char(&text, ' ')
+                       ? time_of_day_scan(&text, &time)
+                       : reading != CHOICE_JDBC && scan_char(&text, 'T') && time_of_day_scan_iso(&text, &time);
     *timestamp = timestamp_from_parts(date, time);
-    return is_read && text.length == 0 && time_of_day_is_valid(time);
+    return is_read && text.length == 0 && (reading != CHOICE_STRICT || time_of_day_is_valid(time));
+}
+
+bool timestamp_from_exact_text(Text text, Wide *timestamp) {
+    return timestamp_from_field(CHOICE_STRICT, text, timestamp);
 }

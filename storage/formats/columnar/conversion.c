@@ -14,9 +14,17 @@ size_t conversion_find_field(FieldList fields, const char *name, size_t place) {
     return found;
 }
 
-static Value convert(Arena *arena, Value value, const Type *from, const Type *to) {
-    if (value.is_null)
-        return value;
+static bool narrows(const Type *from, const Type *to) {
+    return type_is_integer(to) && type_is_numeric(from) && from->kind > to->kind;
+}
+
+static bool is_as_cast(const Type *from, const Type *to) {
+    return !narrows(from, to) && (!type_is_string(to) || from->layout == LAYOUT_TEXT);
+}
+
+Value conversion_of_value(Arena *arena, Value value, const Type *from, const Type *to) {
+    if (value.is_null || is_as_cast(from, to))
+        return cast_value(arena, value, from, to, NULL);
     if (type_is_string(to))
         return value_parse(arena, to, value_to_text(arena, from, value));
     Value integer = cast_value(arena, value, from, to, NULL);
@@ -32,31 +40,16 @@ static bool integers_fit(Vector vector, size_t count, const Type *to) {
 
 Vector conversion_apply(Arena *arena, Vector vector, size_t count, const Type *to) {
     const Type *from = vector.type;
-    bool narrows = type_is_integer(to) && type_is_numeric(from) && from->kind > to->kind;
-    if (narrows && integers_fit(vector, count, to)) {
+    if (narrows(from, to) && integers_fit(vector, count, to)) {
         vector.type = to;
         return vector;
     }
-    if (!narrows && (!type_is_string(to) || from->layout == LAYOUT_TEXT))
+    if (is_as_cast(from, to))
         return cast_vector(arena, vector, count, to, NULL);
     Vector converted = vector_new(arena, to, count);
     for (size_t row = 0; row < count; row++)
-        vector_set(&converted, row, convert(arena, vector_get(&vector, row), from, to));
+        vector_set(&converted, row, conversion_of_value(arena, vector_get(&vector, row), from, to));
     return converted;
-}
-
-void conversion_refuse(Arena *arena, const InputFile *file, const char *name, const Type *stored, const Type *wanted,
-                       const char *remedy) {
-    fail(ERROR_DATA, "%s stores %s as %s, which cannot be read as the %s of %s" HINT "%s", file->data.path, name,
-         type_name(arena, stored), type_name(arena, wanted), file->bound.table->name,
-         remedy ? remedy : "declare the type that the file has, and convert it in the query");
-}
-
-void conversion_require(Arena *arena, const InputFile *file, const char *name, const Type *stored, const Type *wanted,
-                        Behaviour feature) {
-    if (!behaves(file->rules.behaviours, feature))
-        conversion_refuse(arena, file, name, stored, wanted,
-                          string_format(arena, "this version of Hive refuses %s", behaviour_row(feature)->text));
 }
 
 size_t conversion_merge_keys(Arena *arena, const Type *key, Value *items, size_t count) {

@@ -1,7 +1,7 @@
 // From the columns of a file to those of a table. Each format decides which conversions it has.
 #pragma once
 
-#include "storage/formats/format.h"
+#include "storage/formats/evolution.h"
 
 // The field of a file, or of a struct in it, that has this name in any case: of several, the one at `place` or else
 // the first. `fields.count` if there is none.
@@ -10,14 +10,7 @@ size_t conversion_find_field(FieldList fields, const char *name, size_t place);
 // Between primitive types, as a cast does it, but for these: a number that an integer type cannot hold exactly is NULL,
 // and a value becomes the text that a query would print for it.
 Vector conversion_apply(Arena *arena, Vector vector, size_t count, const Type *to);
-
-// `remedy` may be NULL.
-_Noreturn void conversion_refuse(Arena *arena, const InputFile *file, const char *name, const Type *stored,
-                                 const Type *wanted, const char *remedy);
-
-// Refuses in the same way, unless the chosen Hive has the feature.
-void conversion_require(Arena *arena, const InputFile *file, const char *name, const Type *stored, const Type *wanted,
-                        Behaviour feature);
+Value conversion_of_value(Arena *arena, Value value, const Type *from, const Type *to);
 
 // Of a map's keys and values, keeps the last value of each key. Returns the items that are left.
 size_t conversion_merge_keys(Arena *arena, const Type *key, Value *items, size_t count);

@@ -45,6 +45,6 @@ static const Type *settled_type(Arena *arena, const Type *type) {
 FieldList settled_fields(Arena *arena, FieldList fields) {
     FieldList settled = {0};
     LIST_EACH (field, fields)
-        LIST_PUSH(arena, settled, (Field){field->name, settled_type(arena, field->type), field->comment});
+        LIST_PUSH(arena, settled, (Field){field->name, settled_type(arena, field->type), .comment = field->comment});
     return settled;
 }

@@ -1,5 +1,6 @@
 // ORC has conversions of its own. Where they differ from a cast, a number that does not fit is NULL, and text must be
 // in the plainest form of its type.
+#include "storage/formats/evolution.h"
 #include "storage/formats/orc/reading.h"
 #include "values/decimal.h"
 #include "values/number_text.h"
@@ -17,7 +18,8 @@ static Value to_bigint(const OrcReading *reading, Arena *arena, Value value, con
     switch (from->layout) {
     case LAYOUT_REAL: return real_fits_int64(value.real) ? value_integer((int64_t)value.real) : value_null();
     case LAYOUT_TEXT: return number_parse_integer(value.text, &integer) ? value_integer(integer) : value_null();
-    default: return cast_value(arena, value, from, &type_bigint, from->kind == TYPE_DECIMAL ? NULL : &reading->rules);
+    default:
+        return evolution_cast(arena, value, from, &type_bigint, from->kind == TYPE_DECIMAL ? NULL : &reading->rules);
     }
 }
 
@@ -62,7 +64,10 @@ static Value to_timestamp(const OrcReading *reading, Value value, const Type *fr
     } else {
         nanos = (Wide)round(value.real * MILLIS_PER_SECOND) * NANOS_PER_MILLISECOND;
     }
-    return wide_fits_int64(nanos / NANOS_PER_MILLISECOND) ? value_wide(nanos) : value_null();
+    if (!wide_fits_int64(nanos / NANOS_PER_MILLISECOND))
+        return value_null();
+    bool is_local = is_older && !behaves(reading->rules.behaviours, BEHAVIOUR_EPOCH_CASTS_IN_UTC);
+    return value_wide(is_local ? time_zone_timestamp_to_wall(reading->rules.zone, nanos) : nanos);
 }
 
 static Value convert(const OrcReading *reading, Arena *arena, Value value) {
@@ -79,7 +84,7 @@ static Value convert(const OrcReading *reading, Arena *arena, Value value) {
         return to_timestamp(reading, value, from);
     if (to->kind == TYPE_DATE && from->layout == LAYOUT_TEXT)
         return date_parse_strict(value.text, &date) ? value_integer(date) : value_null();
-    return cast_value(arena, value, from, to, type_has_date(from) || type_has_date(to) ? &reading->rules : NULL);
+    return evolution_cast(arena, value, from, to, type_has_date(from) || type_has_date(to) ? &reading->rules : NULL);
 }
 
 static bool is_as_cast(const Type *from, const Type *to) {
@@ -87,13 +92,17 @@ static bool is_as_cast(const Type *from, const Type *to) {
            (type_is_integer(from) && type_is_numeric(to) && from->kind < to->kind);
 }
 
+Value orc_convert_value(const OrcReading *reading, Arena *arena, Value value) {
+    if (value.is_null || is_as_cast(reading->stored, reading->wanted))
+        return cast_value(arena, value, reading->stored, reading->wanted, NULL);
+    return convert(reading, arena, value);
+}
+
 Vector orc_convert(const OrcReading *reading, Arena *arena, Vector vector, size_t count) {
     if (is_as_cast(reading->stored, reading->wanted))
         return cast_vector(arena, vector, count, reading->wanted, NULL);
     Vector converted = vector_new(arena, reading->wanted, count);
-    for (size_t row = 0; row < count; row++) {
-        Value value = vector_get(&vector, row);
-        vector_set(&converted, row, value.is_null ? value : convert(reading, arena, value));
-    }
+    for (size_t row = 0; row < count; row++)
+        vector_set(&converted, row, orc_convert_value(reading, arena, vector_get(&vector, row)));
     return converted;
 }

@@ -1,6 +1,7 @@
 // ORC, as apache/orc specifies it. A file is its stripes and then a footer (footer.h) with the types (schema.h). A
 // stripe has a few streams (stream.h) for each column, most of them runs of integers (runs.h). column.h turns those
 // into vectors, as reading.h has planned it, and events.h finds the rows that transactions have deleted.
+#include "storage/formats/evolution.h"
 #include "storage/formats/orc/column.h"
 #include "storage/formats/orc/events.h"
 #include "storage/formats/orc/statistics.h"
@@ -81,5 +82,10 @@ static FileEditor *edit_file(Arena *arena, const InputFile *input) {
     return columnar_edit(arena, input);
 }
 
-const Format orc_format = {COLUMNAR_READER,   .cut = cut_file,        .schema = read_schema,
-                           .edit = edit_file, .evolves_schema = true, .applies_deletes = true};
+static MapOrder map_order(const Behaviours *behaviours) {
+    return behaves(behaviours, BEHAVIOUR_ORC_MAPS_ARE_HASHED) ? MAP_ORDER_FITTED : MAP_ORDER_KEPT;
+}
+
+const Format orc_format = {COLUMNAR_READER,        .cut = cut_file,        .schema = read_schema,
+                           .edit = edit_file,      .map_order = map_order, .evolution = &orc_evolution,
+                           .evolves_schema = true, .keeps_spelling = true, .applies_deletes = true};

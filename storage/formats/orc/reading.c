@@ -35,12 +35,12 @@ static bool has_conversion(const Type *from, const Type *to) {
     return (is_number(from) || type_is_timestamp(from)) && (is_number(to) || type_is_timestamp(to));
 }
 
-static void require_conversion(const Matcher *matcher, const OrcNode *node, const Type *wanted) {
-    if (!has_conversion(node->type, wanted))
-        conversion_refuse(matcher->arena, matcher->input, node->name, node->type, wanted, NULL);
-    if (matcher->is_declared && type_is_string(node->type) && wanted->kind == TYPE_BINARY)
-        conversion_require(matcher->arena, matcher->input, node->name, node->type, wanted,
-                           BEHAVIOUR_ORC_TEXT_AS_BINARY);
+static void require_conversion(Arena *arena, const InputFile *input, const char *name, const Type *from,
+                               const Type *to) {
+    if (!has_conversion(from, to))
+        evolution_refuse(arena, input, name, from, to, NULL);
+    if (input->bound.table->kind != TABLE_FILE && type_is_string(from) && to->kind == TYPE_BINARY)
+        evolution_require(arena, input, name, from, to, BEHAVIOUR_ORC_TEXT_AS_BINARY);
 }
 
 // Hive 3.1 overlooks what a file says of its calendar, and the others take one that says nothing for Julian.
@@ -50,29 +50,30 @@ static bool is_julian(const Matcher *matcher) {
                                               asks(matcher, BEHAVIOUR_ORC_OLD_DATES_ARE_JULIAN));
 }
 
-static bool has_differing_conversion(const Type *from, const Type *to) {
-    return from->kind != to->kind && (from->kind == TYPE_FLOAT || (is_number(from) && type_is_timestamp(to)) ||
-                                      (type_is_timestamp(from) && type_is_string(to)));
+static bool has_older_conversion(const InputFile *input, const Type *from, const Type *to, Behaviour behaviour) {
+    bool differs = from->kind != to->kind && (from->kind == TYPE_FLOAT || (is_number(from) && type_is_timestamp(to)) ||
+                                              (type_is_timestamp(from) && type_is_string(to)));
+    return differs && behaves(input->rules.behaviours, behaviour);
 }
 
 static OrcReading reading_of(const Matcher *matcher, const OrcNode *node, const Type *wanted) {
     OrcReading reading = {node, wanted, .rules = matcher->input->rules};
     if (!node)
         return reading;
-    require_conversion(matcher, node, wanted);
+    require_conversion(matcher->arena, matcher->input, node->name, node->type, wanted);
     bool keeps_instant = node->is_instant && wanted->kind == TYPE_INSTANT;
     reading.stored = keeps_instant || (node->is_unsized && wanted->kind == TYPE_DECIMAL) ? wanted : node->type;
     reading.is_julian = type_has_date(node->type) && is_julian(matcher);
-    reading.has_older_conversions = matcher->is_declared && has_differing_conversion(node->type, wanted) &&
-                                    asks(matcher, BEHAVIOUR_ORC_OLDER_CONVERSIONS);
+    reading.has_older_conversions = matcher->is_declared && has_older_conversion(matcher->input, node->type, wanted,
+                                                                                 BEHAVIOUR_ORC_OLDER_CONVERSIONS);
     if (wanted->key)
         LIST_PUSH(matcher->arena, reading.children, reading_of(matcher, node->children.items, wanted->key));
     if (wanted->element)
         LIST_PUSH(matcher->arena, reading.children, reading_of(matcher, &LIST_LAST(node->children), wanted->element));
     for (size_t i = 0; i < wanted->fields.count; i++) {
         const Field *field = &wanted->fields.items[i];
-        const OrcNode *child =
-            wanted->kind == TYPE_UNION ? &node->children.items[i] : member_named(matcher, node, field->name, i);
+        const OrcNode *child = wanted->kind == TYPE_UNION ? &node->children.items[i]
+                                                          : member_named(matcher, node, field_spelling(field), i);
         LIST_PUSH(matcher->arena, reading.children, reading_of(matcher, child, field->type));
     }
     return reading;
@@ -97,17 +98,24 @@ static bool holds_instant(const OrcNode *node) {
     return node->is_instant;
 }
 
+static bool minds_case(const Table *table) {
+    return !word_is(format_property(table, ORC_MINDS_CASE), "false");
+}
+
+static bool is_told_to_go_by_position(const InputFile *input) {
+    return format_flag(input->bound.table, ORC_BY_POSITION) ||
+           behaves(input->rules.behaviours, BEHAVIOUR_ORC_MATCHES_BY_POSITION);
+}
+
 const OrcReading *orc_readings(Arena *arena, const InputFile *input, const OrcFooter *footer) {
     const Table *table = input->bound.table;
     const OrcNode *row = &footer->schema.row;
     bool is_declared = table->kind != TABLE_FILE;
-    Matcher matcher = {arena, input, footer, is_declared,
-                       .minds_case = is_declared && !word_is(format_property(table, ORC_MINDS_CASE), "false")};
+    Matcher matcher = {arena, input, footer, is_declared, .minds_case = is_declared && minds_case(table)};
     if (is_declared && holds_instant(row) && !asks(&matcher, BEHAVIOUR_ORC_INSTANTS))
         fail(ERROR_DATA, "%s has a TIMESTAMP_INSTANT, and Hive refuses such a file" HINT "%s", footer->path,
              behaviour_row(BEHAVIOUR_ORC_INSTANTS)->advice);
-    bool is_by_position = is_declared && (!has_names(row) || format_flag(table, ORC_BY_POSITION) ||
-                                          asks(&matcher, BEHAVIOUR_ORC_MATCHES_BY_POSITION));
+    bool is_by_position = is_declared && (!has_names(row) || is_told_to_go_by_position(input));
     OrcReading *readings = NEW_ARRAY(arena, OrcReading, table->columns.count);
     for (size_t i = 0; i < table->columns.count; i++) {
         const Field *column = &table->columns.items[i];
@@ -118,3 +126,28 @@ const OrcReading *orc_readings(Arena *arena, const InputFile *input, const OrcFo
     }
     return readings;
 }
+
+// The same rules, for the values that skep keeps as CSV in an ORC table.
+
+static size_t find_written(const InputFile *input, FieldList written, const Field *wanted, size_t place,
+                           bool is_member) {
+    const Table *table = input->bound.table;
+    size_t found = minds_case(table) ? evolution_find_spelling(input, written, wanted, place, is_member)
+                                     : conversion_find_field(written, wanted->name, place);
+    if (is_member || found == place)
+        return found;
+    bool lacks_names = format_flag(table, "transactional") &&
+                       behaves(input->rules.behaviours, BEHAVIOUR_TRANSACTIONAL_ORC_LACKS_NAMES);
+    return lacks_names || is_told_to_go_by_position(input) ? place : found;
+}
+
+static Value convert_written(Arena *arena, const InputFile *input, Value value, const Type *from, const Type *to) {
+    OrcReading reading = {.wanted = to,
+                          .stored = from,
+                          .rules = input->rules,
+                          .has_older_conversions =
+                              has_older_conversion(input, from, to, BEHAVIOUR_ALTERED_ORC_HAS_OLDER_CONVERSIONS)};
+    return orc_convert_value(&reading, arena, value);
+}
+
+const Evolution orc_evolution = {find_written, require_conversion, convert_written, .ignores_partition_columns = true};

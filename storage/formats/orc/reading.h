@@ -25,3 +25,4 @@ static inline OrcReading orc_reading_as_stored(const OrcNode *node) {
 
 // From `stored` to `wanted`, which are not nested.
 Vector orc_convert(const OrcReading *reading, Arena *arena, Vector vector, size_t count);
+Value orc_convert_value(const OrcReading *reading, Arena *arena, Value value);

@@ -13,11 +13,8 @@ static bool is_stored_as_integer(const ParquetLeaf *leaf) {
 }
 
 // BEHAVIOUR_COUNT if every version has the conversion. False if none has.
-static bool find_conversion(const LeafReading *reading, Behaviour *needed) {
-    const Type *from = reading->stored, *to = reading->wanted;
+static bool find_conversion(const Type *from, const Type *to, Behaviour *needed) {
     *needed = BEHAVIOUR_COUNT;
-    if (to->kind == TYPE_TIMESTAMP && reading->node->leaf.physical != PHYSICAL_INT96)
-        *needed = BEHAVIOUR_PARQUET_INT64_TIMESTAMPS;
     if (from->kind == to->kind || (from->layout == LAYOUT_TEXT && type_is_string(to)))
         return from->kind != TYPE_BINARY || to->kind == TYPE_BINARY || to->kind == TYPE_STRING;
     if (type_is_string(to)) {
@@ -31,13 +28,24 @@ static bool find_conversion(const LeafReading *reading, Behaviour *needed) {
     return type_is_numeric(from) && type_is_numeric(to);
 }
 
+static void require_types(Arena *arena, const InputFile *input, const char *name, const Type *shown, const Type *from,
+                          const Type *to) {
+    Behaviour needed;
+    if (!find_conversion(from, to, &needed))
+        evolution_refuse(arena, input, name, shown, to, NULL);
+    if (needed != BEHAVIOUR_COUNT)
+        evolution_require(arena, input, name, shown, to, needed);
+}
+
+void leaf_require_conversion(Arena *arena, const InputFile *input, const char *name, const Type *from, const Type *to) {
+    require_types(arena, input, name, from, from, to);
+}
+
 static void require_conversion(Arena *arena, const InputFile *input, const LeafReading *reading) {
     const ParquetNode *node = reading->node;
-    Behaviour needed;
-    if (!find_conversion(reading, &needed))
-        conversion_refuse(arena, input, node->name, node->type, reading->wanted, NULL);
-    if (needed != BEHAVIOUR_COUNT)
-        conversion_require(arena, input, node->name, node->type, reading->wanted, needed);
+    require_types(arena, input, node->name, node->type, reading->stored, reading->wanted);
+    if (reading->wanted->kind == TYPE_TIMESTAMP && node->leaf.physical != PHYSICAL_INT96)
+        evolution_require(arena, input, node->name, node->type, reading->wanted, BEHAVIOUR_PARQUET_INT64_TIMESTAMPS);
 }
 
 // To Hive an annotated integer is a number like any other, unless it is a decimal, a date, or read as a timestamp.

@@ -23,3 +23,6 @@ LeafReading leaf_reading(Arena *arena, const InputFile *input, const ParquetFoot
 
 // The vector may point into the values.
 Vector leaf_values(const LeafReading *reading, Arena *arena, PlainValues values, size_t count);
+
+// Fails unless the chosen Hive reads a leaf of the one type as the other.
+void leaf_require_conversion(Arena *arena, const InputFile *input, const char *name, const Type *from, const Type *to);

@@ -20,7 +20,7 @@ ColumnReading column_reading(Arena *arena, const InputFile *input, const Parquet
     if (!node || (node->type->kind == TYPE_VOID && type_is_nested(type)))
         return reading;
     if (type->kind != node->type->kind && (type_is_nested(type) || type_is_nested(node->type)))
-        conversion_refuse(arena, input, node->name, node->type, type, NULL);
+        evolution_refuse(arena, input, node->name, node->type, type, NULL);
     bool has_leaf = !type_is_nested(type);
     if (has_leaf)
         reading.leaf = leaf_reading(arena, input, footer, node, type);

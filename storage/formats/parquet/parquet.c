@@ -50,4 +50,9 @@ static FieldList read_schema(Arena *arena, DataFile data) {
     return parquet_footer(arena, data).schema.columns;
 }
 
-const Format parquet_format = {COLUMNAR_READER, .cut = cut_file, .schema = read_schema, .edit = columnar_edit};
+const Format parquet_format = {COLUMNAR_READER,
+                               .cut = cut_file,
+                               .schema = read_schema,
+                               .edit = columnar_edit,
+                               .evolution = &parquet_evolution,
+                               .keeps_spelling = true};

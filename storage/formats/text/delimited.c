@@ -6,7 +6,9 @@
 #include "storage/formats/format.h"
 #include "storage/formats/text/spelling.h"
 #include "values/number_text.h"
+#include "values/time/date_text.h"
 #include "values/utf8.h"
+#include "values/value_text.h"
 
 // The control characters but for tab, line ends, form feed and escape.
 static const char default_separators[DELIMITED_LEVELS + 1] =
@@ -58,6 +60,7 @@ Text delimited_separator(const Delimited *format, size_t level) {
 
 typedef struct Reading {
     const Delimited *format;
+    const Behaviours *behaviours; // may be NULL
     Arena *arena;
     bool is_unreadable;
 } Reading;
@@ -95,17 +98,38 @@ static Text unescape(Arena *arena, Text text, char escape) {
     return (Text){bytes, length};
 }
 
-static Value read_timestamp(const Reading *reading, Text text) {
-    Value value = timestamp_formats_read(reading->format->timestamp_formats, reading->arena, text);
-    return value.is_null && memchr(text.data, ':', text.length) ? spelling_read(reading->arena, &type_timestamp, text)
-                                                                : value;
+// As skep writes it, which no version may read otherwise. Its first release put no plus before a year after 9999.
+static bool is_plain(Arena *arena, const Type *type, Value value, Text text) {
+    if (value.is_null)
+        return false;
+    Text written = value_to_text(arena, type, value);
+    return text_equal(written, text) || (written.data[0] == '+' && text_equal(text_from(written, 1), text));
 }
 
-// Stricter than CAST: only doubles and timestamps may be padded, and neither of a date and a timestamp is the other.
+static Value read_datetime(const Reading *reading, const Type *type, Text text) {
+    Value value = spelling_read(reading->arena, type, text);
+    if (is_plain(reading->arena, type, value, text))
+        return value;
+    Choice choice = reading->behaviours ? behaviour_value(reading->behaviours, BEHAVIOUR_DATE_TEXT) : CHOICE_JDBC;
+    value.is_null = !(type->kind == TYPE_DATE ? date_from_field(choice, text, &value.integer)
+                                              : timestamp_from_field(choice, text, &value.wide));
+    return value;
+}
+
+static Value read_timestamp(const Reading *reading, Text text) {
+    Value value = timestamp_formats_read(reading->format->timestamp_formats, reading->arena, text);
+    return value.is_null ? read_datetime(reading, &type_timestamp, text) : value;
+}
+
+// Bytes that are no Base64, or too few for it, stand for themselves.
+static Value read_binary(Arena *arena, Text text) {
+    Value value = spelling_read(arena, &type_binary, text);
+    return value.text.length > 0 ? value : value_text(text);
+}
+
+// Stricter than CAST: an integer or a boolean may not be padded, and a date is no timestamp.
 static Value read_primitive(const Reading *reading, const Type *type, Text text) {
     bool is_padded = text_trim(text).length < text.length;
-    CivilDate civil;
-    Text rest = text;
     if (type->kind == TYPE_BOOLEAN && reading->format->has_short_booleans && text.length == 1 && text.data[0] &&
         strchr("tT1fF0", text.data[0]))
         return value_boolean(strchr("tT1", text.data[0]) != NULL);
@@ -115,13 +139,14 @@ static Value read_primitive(const Reading *reading, const Type *type, Text text)
     case TYPE_CHAR:
         text = reading->format->has_escape ? unescape(reading->arena, text, reading->format->escape) : text;
         break;
-    case TYPE_BINARY:
+    case TYPE_BINARY: return read_binary(reading->arena, text);
     case TYPE_FLOAT:
     case TYPE_DOUBLE: break;
-    case TYPE_DATE:
-        if (is_padded || (date_scan(&rest, &civil) && rest.length > 0))
+    case TYPE_DECIMAL:
+        if (is_padded && !(reading->behaviours && behaves(reading->behaviours, BEHAVIOUR_DECIMAL_FIELDS_ARE_TRIMMED)))
             return value_null();
         break;
+    case TYPE_DATE: return read_datetime(reading, type, text);
     case TYPE_TIMESTAMP: return read_timestamp(reading, text);
     default:
         if (is_padded)
@@ -190,8 +215,9 @@ static Value read_value(Reading *reading, const Type *type, Text text, size_t le
     return value;
 }
 
-Value delimited_read_field(const Delimited *format, Arena *arena, const Type *type, Text text, bool *is_unreadable) {
-    Reading reading = {.format = format, .arena = arena};
+Value delimited_read_field(const Delimited *format, const Behaviours *behaviours, Arena *arena, const Type *type,
+                           Text text, bool *is_unreadable) {
+    Reading reading = {format, behaviours, .arena = arena};
     Value value = read_value(&reading, type, text, 1);
     *is_unreadable = reading.is_unreadable;
     return value;

@@ -8,6 +8,7 @@
 #include "storage/table.h"
 #include "values/batch.h"
 #include "values/value.h"
+#include "versions/behaviour.h"
 
 enum { DELIMITED_LEVELS = 24 };
 
@@ -35,7 +36,9 @@ Text delimited_separator(const Delimited *format, size_t level);
 Text delimited_cut_field(const Delimited *format, Text *rest, bool is_last);
 
 // The value of a field that has been cut from its line. `*is_unreadable` is set if something in it became NULL.
-Value delimited_read_field(const Delimited *format, Arena *arena, const Type *type, Text text, bool *is_unreadable);
+// `behaviours` decide only on spellings that are never written, and may be NULL.
+Value delimited_read_field(const Delimited *format, const Behaviours *behaviours, Arena *arena, const Type *type,
+                           Text text, bool *is_unreadable);
 
 // Fills in a value for each field from a line without its line end. Missing and unreadable fields are NULL, and
 // text may point into the line.

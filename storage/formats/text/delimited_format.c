@@ -1,11 +1,13 @@
 // Tables of delimited text: LazySimpleSerDe, MultiDelimitSerDe, and any table that declares nothing.
+#include "storage/formats/evolution.h"
 #include "storage/formats/text/delimited.h"
 #include "storage/formats/text/text_format.h"
 
 static Value read_field(const TextCursor *cursor, Arena *arena, const Field *column, Text text) {
     const Delimited *format = cursor->options->syntax;
     bool is_unreadable;
-    Value value = delimited_read_field(format, arena, column->type, text, &is_unreadable);
+    Value value =
+        delimited_read_field(format, cursor->file->rules.behaviours, arena, column->type, text, &is_unreadable);
     if (text.length > 0 && text.data[0] == '"' && format->separators[0].data[0] != '\001')
         text_cursor_note(cursor, MISREAD_QUOTES, text, column);
     else if (is_unreadable)
@@ -73,7 +75,11 @@ static const void *bind_multi_delimited(Arena *arena, BoundFormat bound) {
     return bind_with(arena, bound.table, delimiter);
 }
 
-const Format delimited_format = {
-    .bind = bind_delimited, TEXT_READER, .column = read_column, TEXT_LINE_WRITER, .read_back = delimited_read_back};
+const Format delimited_format = {.bind = bind_delimited,
+                                 TEXT_READER,
+                                 .column = read_column,
+                                 TEXT_LINE_WRITER,
+                                 .read_back = delimited_read_back,
+                                 .evolution = &text_evolution};
 const Format multi_delimited_format = {
     .bind = bind_multi_delimited, TEXT_READER, .column = read_column, TEXT_LINE_WRITER};

@@ -127,10 +127,15 @@ static const void *bind_open_csv(Arena *arena, BoundFormat bound) {
 }
 
 static void make_columns_strings(Arena *arena, Table *table) {
-    FieldList strings = {0};
-    LIST_EACH (column, table->columns)
-        LIST_PUSH(arena, strings, (Field){column->name, &type_string, column->comment});
+    FieldList strings = {0}, declared = {0};
+    LIST_EACH (column, table->columns) {
+        LIST_PUSH(arena, strings, (Field){column->name, &type_string, .comment = column->comment});
+        const Type *type = table_declared_type(table, column);
+        if (type->kind != TYPE_STRING)
+            LIST_PUSH(arena, declared, (Field){column->name, .type = type});
+    }
     table->columns = strings;
+    table->declared_columns = declared;
 }
 
 const Format open_csv_format = {
@@ -140,5 +145,6 @@ const Format open_csv_format = {
     TEXT_LINE_WRITER,
     .settle = make_columns_strings,
     .refuses_replace_columns = true,
+    .hides_declared_types = true,
     .has_columns_from_serde = true,
 };

@@ -1,15 +1,15 @@
 // The CSV that skep writes, which gives back every value whole. NULL is an empty cell and the empty string is "";
 // binary is Base64, and nested values are JSON. The header is for people: cells are read by position, as the column's
-// present type, since ALTER TABLE rewrites no file.
+// present type. typed_csv.c has the files that were written with other columns.
+#include "storage/formats/text/own_csv.h"
+
 #include "storage/formats/text/fast_print.h"
 #include "storage/formats/text/json_value.h"
 #include "storage/formats/text/spelling.h"
-#include "storage/formats/text/text_format.h"
 #include "values/base64.h"
 #include "values/value_text.h"
 
-static void begin_file(Arena *arena, Encoder *encoder) {
-    FieldList fields = encoder->bound.table->columns;
+Text own_csv_header(Arena *arena, FieldList fields) {
     Buffer header = {.arena = arena};
     for (size_t i = 0; i < fields.count; i++) {
         if (i > 0)
@@ -17,7 +17,11 @@ static void begin_file(Arena *arena, Encoder *encoder) {
         csv_cell_write(&header, text_of(fields.items[i].name));
     }
     buffer_add_char(&header, '\n');
-    encoder->header = buffer_text(&header);
+    return buffer_text(&header);
+}
+
+static void begin_file(Arena *arena, Encoder *encoder) {
+    encoder->header = own_csv_header(arena, encoder->bound.table->columns);
 }
 
 static void write_encoded(Buffer *out, Buffer *scratch, const Type *type, Value value) {
@@ -49,7 +53,7 @@ INLINE void write_cell(Buffer *out, Buffer *scratch, const Vector *vector, size_
         value_print(out, type, vector_get(vector, row));
 }
 
-static Flaws write_rows(const Encoder *encoder, Buffer *out, const Batch *batch, const Selection *selection) {
+Flaws own_csv_write(const Encoder *encoder, Buffer *out, const Batch *batch, const Selection *selection) {
     Buffer scratch = {.arena = out->arena};
     size_t count = selection ? selection->count : batch->row_count, column_count = encoder->bound.table->columns.count;
     for (size_t i = 0; i < count; i++) {
@@ -78,23 +82,30 @@ static Value parse_cell(const CellColumn *column, Arena *arena, Text cell) {
     return value;
 }
 
-static Vector read_column(void *context, Arena *arena, size_t column, const Selection *selection) {
-    const TextCursor *cursor = context;
+Vector own_csv_cells(const TextCursor *cursor, Arena *arena, size_t column, size_t position, const Type *type,
+                     const Selection *selection) {
     CellColumn cells = text_cursor_cells(cursor, column, parse_cell);
+    cells.position = position;
+    cells.type = type;
     return cell_vector(arena, &cursor->reader->rows, selection, &cells);
 }
 
-static const void *bind_own_csv(Arena *arena, BoundFormat bound) {
+static Vector read_column(void *context, Arena *arena, size_t column, const Selection *selection) {
+    const TextCursor *cursor = context;
+    return own_csv_cells(cursor, arena, column, column, cursor->columns.items[column].type, selection);
+}
+
+const void *own_csv_bind(Arena *arena, BoundFormat bound) {
     (void)arena, (void)bound;
     static const TextOptions options = {.file = {.dialect = {',', true}, .header_rows = 1}};
     return &options;
 }
 
 const Format own_csv_format = {
-    .bind = bind_own_csv,
+    .bind = own_csv_bind,
     TEXT_READER,
     .column = read_column,
     .begin = begin_file,
-    .write = write_rows,
+    .write = own_csv_write,
     .edit = text_format_edit,
 };

@@ -32,7 +32,7 @@ typedef struct Copy {
 
 // A file of skep's CSV has the columns that its table had when it was written.
 static bool has_columns_of(Arena *arena, const TextFile *file, const Table *table) {
-    if (file->data.columns.count)
+    if (file->data.columns.count || file->data.has_types)
         return false;
     if (!file->data.is_own_csv)
         return true;

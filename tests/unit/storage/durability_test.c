@@ -45,6 +45,8 @@ static const Scenario scenarios[] = {
     {PLAIN "insert overwrite directory '/in' select 7, 'z'", "load data inpath '/in' overwrite into table t",
      .probe = "select * from t; dfs -cat /in/*"},
     {PLAIN, "alter table t rename to u", .probe = "show tables; select * from t; select * from u"},
+    {"create table o stored as orc as select 1.50 d", "alter table o change d d string",
+     .probe = "describe o; select * from o"},
     {PARTITIONED, "alter table p drop partition (h = 1)", .probe = PROBE_PARTITIONED},
     {PARTITIONED, "alter table p partition (d = 'a', h = 1) rename to partition (d = 'z', h = 9)",
      .probe = PROBE_PARTITIONED},
