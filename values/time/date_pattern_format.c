@@ -161,6 +161,9 @@ static void add_zone(Buffer *out, const DatePatternPart *part, const Moment *mom
     ZonePeriod period = time_zone_period(
         moment->zone, (part->is_modern ? time_zone_to_first_instant : time_zone_to_instant)(moment->zone, wall));
     bool is_long = part->count > DATE_SHORT_NAME_LENGTH;
+    // Java has no name for local mean time, and gives the zone's usual one.
+    if (strchr("zv", part->letter) && text_equal(period.abbreviation, TEXT("LMT")))
+        period = time_zone_period(moment->zone, 0);
     if (part->letter == 'z')
         buffer_add(out, is_long ? zone_long_name(period.abbreviation, period.offset) : period.abbreviation);
     else if (part->letter == 'v')

@@ -131,6 +131,8 @@ static const Type *shared_number_type(Binder *binder, AstExprRows rows, size_t p
     const AstExpr *boolean = find_literal(rows, place, AST_LITERAL_BOOLEAN);
     if (boolean && find_literal(rows, place, AST_LITERAL_NUMBER))
         binder_require(binder, BEHAVIOUR_NUMBERS_BESIDE_BOOLEANS, boolean->span);
+    if (boolean && find_literal(rows, place, AST_LITERAL_STRING))
+        binder_require(binder, BEHAVIOUR_TEXT_BESIDE_BOOLEANS, boolean->span);
     const Type *type = &type_void;
     LIST_EACH (row, rows) {
         const AstExpr *ast = place < row->count ? without_minus(row->items[place]) : NULL;
