@@ -47,6 +47,7 @@ playgroundTest("it opens on running totals, with their chart", async (page) => {
     .getByRole("img", { name: "Line chart of all_opens, all_clicks by ds" })
     .hover({ position: { x: 60, y: 60 } });
   assert.equal(await page.locator(".line circle").count(), 14);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollHeight), 720);
   assert.equal(await page.textContent(".readout"), "2021-06-10all_opens100all_clicks50");
 });
 

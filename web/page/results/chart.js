@@ -22,6 +22,11 @@ function ticksFor(values, wanted) {
   return Array.from({ length: Math.max(1, Math.ceil(high / step) - first) + 1 }, (_, index) => (first + index) * step);
 }
 
+/** Of a label, roughly. @param {string} text @param {number} em */
+function halfWidth(text, em) {
+  return Math.max(1, text.length * 0.31) * em;
+}
+
 /** @param {number} value */
 function tickText(value) {
   const size = Math.abs(value);
@@ -96,7 +101,8 @@ class Chart {
     ];
     /** @param {number} value */
     const y = (value) => bottom - ((value - ticks[0]) / (ticks[ticks.length - 1] - ticks[0])) * (bottom - top);
-    this.x = (place) => left + em + ((place - first) / (last - first)) * (width - left - 2 * em);
+    const right = width - halfWidth(this.series.labels.get(last) ?? "", em);
+    this.x = (place) => left + em + ((place - first) / (last - first)) * (right - left - em);
     this.guide = shape("line", { class: "guide", y1: top, y2: bottom, visibility: "hidden" });
     this.svg.replaceChildren(
       ...ticks.flatMap((tick) => [
@@ -114,7 +120,7 @@ class Chart {
     let taken = -Infinity;
     return this.places.flatMap((place) => {
       const text = this.series.labels.get(place) ?? "";
-      const [x, half] = [this.x(place), text.length * 0.31 * em];
+      const [x, half] = [this.x(place), halfWidth(text, em)];
       const middle = Math.max(half, Math.min(x, width - half));
       if (middle - half < taken + 1.2 * em) return [];
       taken = middle + half;

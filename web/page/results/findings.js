@@ -29,5 +29,5 @@ export function drawFinding(problem, editors, tag) {
 /** @param {"good" | "bad" | "neutral"} tone @param {string} title @param {Child[]} children */
 export function drawVerdict(tone, title, ...children) {
   const lines = children.map((child) => (typeof child === "string" && child ? make("p", "", child) : child));
-  return make("div", `verdict ${tone}`, make("h3", "summary", title), ...lines);
+  return make("div", `verdict ${tone}`, make("h2", "summary", title), ...lines);
 }
