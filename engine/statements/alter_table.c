@@ -9,10 +9,11 @@
 #include "storage/write/written_types.h"
 
 static void unset_properties(const StatementRun *run, const AstAlter *ast, Table *table) {
+    Properties before = table->properties;
     LIST_EACH (property, ast->properties) {
         if (string_equal(property->key, "EXTERNAL") && table->kind == TABLE_EXTERNAL)
             table->kind = TABLE_MANAGED;
-        else if (!ast->if_exists && !properties_get(table->properties, property->key))
+        else if (!ast->if_exists && !properties_get(before, property->key))
             fail_at(ast->name.span, ERROR_NAME, "%s has no property %s" HINT "write UNSET TBLPROPERTIES IF EXISTS",
                     table->name, property->key);
         properties_set(run->arena, &table->properties, property->key, NULL);

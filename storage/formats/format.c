@@ -77,7 +77,7 @@ static const FileFormat *file_format_named(const char *word) {
 
 static const FileFormat *file_format_of_class(const char *input_format) {
     for (const FileFormat *known = file_formats; known < file_formats + COUNT_OF(file_formats); known++)
-        if (strstr(input_format, known->mark) && !strstr(input_format, "Base64"))
+        if (strstr(input_format, known->mark) && !strstr(input_format, "Base64") && !strstr(input_format, "Symlink"))
             return known;
     return NULL;
 }

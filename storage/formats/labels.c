@@ -31,12 +31,16 @@ static Value cast_as_written(Arena *arena, const InputFile *file, Value value, c
     return cast_value(arena, value, from, to, NULL);
 }
 
+static bool are_of_one_family(const Type *from, const Type *to) {
+    return (from->layout == LAYOUT_TEXT && to->layout == LAYOUT_TEXT) ||
+           (from->kind == TYPE_DECIMAL && to->kind == TYPE_DECIMAL);
+}
+
 // Avro's promotions.
 static void require_promotion(Arena *arena, const InputFile *file, const char *name, const Type *from, const Type *to) {
     bool widens = type_is_numeric(from) && type_is_numeric(to) && from->kind < to->kind && from->kind != TYPE_DECIMAL &&
                   to->kind != TYPE_DECIMAL;
-    bool keeps_scale = from->kind == TYPE_DECIMAL && to->kind == TYPE_DECIMAL && from->scale == to->scale;
-    if (!widens && !keeps_scale && (from->layout != LAYOUT_TEXT || to->layout != LAYOUT_TEXT))
+    if (!widens && !are_of_one_family(from, to))
         evolution_refuse(arena, file, name, from, to, NULL);
 }
 
@@ -48,13 +52,19 @@ static void require_same_bytes(Arena *arena, const InputFile *file, const char *
                                const Type *to) {
     bool are_varints =
         (from->kind == TYPE_INT || from->kind == TYPE_BIGINT) && (to->kind == TYPE_INT || to->kind == TYPE_BIGINT);
-    if (!are_varints && (from->layout != LAYOUT_TEXT || to->layout != LAYOUT_TEXT) &&
-        (from->kind != TYPE_DECIMAL || to->kind != TYPE_DECIMAL))
+    if (!are_varints && !are_of_one_family(from, to))
         evolution_refuse(arena, file, name, from, to,
                          "Hive would read nonsense; declare the type that the file has, and convert it in the query");
 }
 
-const Evolution binary_serde_evolution = {.require = require_same_bytes, .convert = cast_as_written};
+// A CHAR is stored with its padding.
+static Value read_same_bytes(Arena *arena, const InputFile *file, Value value, const Type *from, const Type *to) {
+    if (from->kind == TYPE_CHAR)
+        return cast_value(arena, cast_value(arena, value, from, &type_binary, NULL), &type_string, to, NULL);
+    return cast_as_written(arena, file, value, from, to);
+}
+
+const Evolution binary_serde_evolution = {.require = require_same_bytes, .convert = read_same_bytes};
 
 static MapOrder avro_map_order(const Behaviours *behaviours) {
     (void)behaviours;
