@@ -279,10 +279,9 @@ StringList connection_function_names(Arena *arena, const Connection *connection)
 
 FunctionOrigin connection_find_function(Arena *arena, const Connection *connection, const char *name) {
     const Environment *environment = &connection->environment;
-    if (function_find(name) || macro_find(environment, name))
+    if (macro_find_built_in(arena, environment, environment->database, name) || macro_find(environment, name))
         return FUNCTION_CAN_RUN;
-    return macro_names_java_function(arena, environment, environment->database, name) ? FUNCTION_IS_JAVA
-                                                                                      : FUNCTION_IS_UNKNOWN;
+    return macro_java_class(arena, environment, environment->database, name) ? FUNCTION_IS_JAVA : FUNCTION_IS_UNKNOWN;
 }
 
 bool function_is_aggregate(const char *name) {

@@ -127,7 +127,7 @@ typedef enum AstAlterKind {
     AST_ALTER_NOT_SORTED,
     AST_ALTER_SET_OWNER, // text
     AST_ALTER_REBUILD,
-    AST_ALTER_NO_EFFECT, // TOUCH, ARCHIVE, CONCATENATE, COMPACT, statistics, skew, protection
+    AST_ALTER_NO_EFFECT, // TOUCH (partitions), CONCATENATE, COMPACT, ARCHIVE, statistics, skew, protection
 } AstAlterKind;
 
 typedef LIST(AstPartition) AstPartitionList;
@@ -147,6 +147,7 @@ typedef struct AstAlter {
     Properties properties;
     AstFileFormat file_format;
     AstBuckets buckets;
+    bool concatenates, compacts;
 } AstAlter;
 
 typedef enum AstShowKind {

@@ -158,7 +158,8 @@ typedef struct AstJoin {
     AstTableRef *left, *right;
     AstCondition on;
     AstNameList using_columns;
-    Span span; // from the join's keywords to its condition
+    Span span;      // from the join's keywords to its condition
+    bool is_unique; // a comma of UNIQUEJOIN, whose tables hold the keys
 } AstJoin;
 
 typedef struct AstLateralView {
@@ -183,8 +184,10 @@ struct AstTableRef {
     union {
         struct {
             AstTableName name;
-            AstSample *sample;     // may be NULL
-            Properties properties; // FROM t ('key' = 'value')
+            AstSample *sample;       // may be NULL
+            Properties properties;   // FROM t ('key' = 'value')
+            AstExprList unique_keys; // in a UNIQUEJOIN
+            bool is_preserved;       // likewise
         } table;
         AstQuery *query;
         AstJoin join;

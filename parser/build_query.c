@@ -194,7 +194,8 @@ AstTableRef *ast_sorted_table(Arena *arena, AstTableRef *input, AstWindow keys, 
 
 AstTableRef *ast_join(Arena *arena, AstJoinKind kind, AstTableRef *left, Span keywords, AstTableRef *right,
                       AstJoin condition, Span span) {
-    AstJoin join = {kind, left, right, condition.on, condition.using_columns, span_join(keywords, span)};
+    AstJoin join = {
+        kind, left, right, condition.on, condition.using_columns, span_join(keywords, span), condition.is_unique};
     int depth = ast_depth(deepest_condition(MAX(left->depth, right->depth), join.on), join.span);
     return MAKE(arena, AstTableRef, AST_TABLE_JOIN, depth, .join = join, .span = span);
 }

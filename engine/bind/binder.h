@@ -35,6 +35,7 @@ typedef struct Surroundings {
     const char *database; // of tables named without one
     const CteScope *ctes;
     Correlation *correlation; // NULL outside a subquery expression
+    bool is_in_from;          // of that subquery
 } Surroundings;
 
 // A piece of a view's query, and what to store in its place.

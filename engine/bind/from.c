@@ -5,6 +5,7 @@
 #include "engine/bind/expr/typed.h"
 #include "engine/bind/query.h"
 #include "engine/bind/table.h"
+#include "engine/bind/unique_join.h"
 
 static JoinKind join_kind(AstJoinKind kind) {
     switch (kind) {
@@ -93,7 +94,7 @@ static Relation bind_join(Binder *binder, const AstJoin *ast) {
     if (ast->using_columns.count) {
         joined = join_using(binder, ast, join, left, right, both);
     } else {
-        ExprContext context = {.binder = binder, .clause = "ON", .scope = both};
+        ExprContext context = {.binder = binder, .clause = "ON", .scope = both, .place = PLACE_ON};
         join->join.condition = bind_condition(&context, ast->on.expr);
     }
     if (join->join.kind == JOIN_SEMI)
@@ -121,7 +122,7 @@ static Relation bind_lateral_view(Binder *binder, const AstTableRef *ast) {
     Arena *arena = binder->arena;
     Relation input = bind_from(binder, ast->lateral.input);
     const AstExpr *ast_call = ast->lateral.call;
-    if (!call_makes_rows(binder->environment, ast_call)) {
+    if (!call_makes_rows(binder, ast_call)) {
         if (ast_call->kind == AST_EXPR_CALL && !macro_find(binder->environment, ast_call->call.name.text))
             call_function(binder, &ast_call->call.name);
         fail_at(ast_call->span, ERROR_INVALID, "LATERAL VIEW needs a table function, such as explode");
@@ -141,7 +142,10 @@ static Relation bind_lateral_view(Binder *binder, const AstTableRef *ast) {
 
 static Relation bind_derived_table(Binder *binder, const AstTableRef *ast) {
     bool is_shown_whole = ast == binder->shown_whole;
+    Surroundings saved = binder->surroundings;
+    binder->surroundings.is_in_from = true;
     const Plan *plan = bind_query(binder, ast->query);
+    binder->surroundings = saved;
     plan = query_name(binder, ast->span, plan, (NamedPlan){NAMED_SUBQUERY, ast->alias.text, .alias = ast->alias.text},
                       ast->columns);
     return query_relation(binder, ast->span, plan, ast->alias.text, is_shown_whole);
@@ -161,7 +165,7 @@ Relation bind_from(Binder *binder, const AstTableRef *ast) {
     switch (ast->kind) {
     case AST_TABLE_NAMED: relation = bind_named_table(binder, ast); break;
     case AST_TABLE_SUBQUERY: relation = bind_derived_table(binder, ast); break;
-    case AST_TABLE_JOIN: relation = bind_join(binder, &ast->join); break;
+    case AST_TABLE_JOIN: relation = (ast->join.is_unique ? bind_unique_join : bind_join)(binder, &ast->join); break;
     case AST_TABLE_LATERAL_VIEW: relation = bind_lateral_view(binder, ast); break;
     }
     binder_leave(binder);

@@ -7,6 +7,7 @@
 #include "engine/bind/expr/literal.h"
 #include "engine/bind/expr/typed.h"
 #include "lexer/lexeme.h"
+#include "values/number_text.h"
 
 // A set is a bit for each key, and a CUBE has a set for each subset.
 enum { MOST_KEYS_IN_SETS = 63, MOST_KEYS_IN_A_CUBE = 16 };
@@ -256,12 +257,29 @@ void grouping_check_having(const Grouping *grouping, size_t selected_calls) {
     }
 }
 
+// Hive makes the sets' rows before the shuffle, or for many sets in a job of their own.
+static void check_sets(const Grouping *grouping) {
+    const Environment *environment = grouping->binder->environment;
+    if (!environment_flag(environment, "hive.map.aggr"))
+        fail_at(grouping->ast->span, ERROR_INVALID,
+                "Hive needs hive.map.aggr for ROLLUP, CUBE and GROUPING SETS" HINT "set it to true for this query");
+    bool needs_one_job = environment_flag(environment, "hive.groupby.skewindata");
+    LIST_EACH (call, grouping->plan.calls)
+        needs_one_job |= call->is_distinct;
+    int64_t most = 0;
+    number_parse_integer(text_of(environment_setting(environment, "hive.new.job.grouping.set.cardinality")), &most);
+    if (needs_one_job && (int64_t)grouping->plan.grouping_sets.count > most)
+        binder_require(grouping->binder, BEHAVIOUR_DISTINCT_OVER_MANY_SETS, grouping->ast->span);
+}
+
 const Plan *grouping_apply(Grouping *grouping, const Plan *input) {
     if (!is_grouped(grouping))
         return input;
     Arena *arena = grouping->binder->arena;
     if (environment_flag(grouping->binder->environment, "hive.groupby.skewindata"))
         refuse_second_distinct(grouping);
+    if (grouping->plan.grouping_sets.count)
+        check_sets(grouping);
     Span span = grouping->ast->span;
     if (!span.source && grouping->plan.calls.count)
         span = grouping->plan.calls.items[0].span;

@@ -34,16 +34,15 @@ static bool is_grouped(const AstSelect *select) {
 }
 
 // A selected column keeps its table's name if it has no alias, or is a key of the grouping.
-static const Scope *selected_columns(const ExprContext *context, const SelectList *list) {
+static const Scope *selected_columns(const ExprContext *context, const SelectList *list, bool are_keys) {
     Arena *arena = context->binder->arena;
-    bool are_keys = is_grouped(context->select);
     ColumnMap kept = {0};
     for (size_t i = 0; i < list->exprs.count; i++)
         if (list->exprs.items[i]->kind == EXPR_COLUMN && (are_keys || list->columns.items[i]->qualifier))
             column_map_put(arena, &kept, list->exprs.items[i]->column, list);
     Scope *scope = MAKE(arena, Scope, .tables = context->scope->tables);
     LIST_EACH (entry, context->scope->entries)
-        if (column_map_get(&kept, entry->column))
+        if (column_map_get(&kept, entry->column) || entry->visibility == VISIBLE_IF_QUALIFIED)
             scope_add(arena, scope, *entry);
     return scope;
 }
@@ -84,20 +83,37 @@ static bool names_item(const ExprContext *context, const AstExpr *key, const Sel
     return false;
 }
 
+// Whether the key needs no more than the select list's names.
+static bool is_in_reach(const ExprContext *context, const AstExpr *key, const SelectList *list, bool are_keys) {
+    ExprContext narrow = {
+        .clause = context->clause, .scope = selected_columns(context, list, are_keys), .aliases = &list->by_name};
+    Diagnostic ignored;
+    return attempt(try_key, &(KeyTrial){*context->binder, narrow, key}, &ignored) || names_item(context, key, list);
+}
+
+static void check_shuffle_key(const ExprContext *context, const AstExpr *key, const SelectList *list) {
+    if (environment_behaves(context->binder->environment, BEHAVIOUR_SHUFFLE_BY_UNSELECTED) ||
+        is_in_reach(context, key, list, false))
+        return;
+    bool is_key = is_grouped(context->select) && is_in_reach(context, key, list, true);
+    binder_require(context->binder, is_key ? BEHAVIOUR_SHUFFLE_BY_SOURCE_OF_KEY : BEHAVIOUR_SHUFFLE_BY_UNSELECTED,
+                   key->span);
+}
+
 void ordering_check_reach(const ExprContext *context, const AstOrdering *ast, const SelectList *list) {
     Binder *binder = context->binder;
     int64_t position;
-    LIST_EACH (key, ast->order_by)
+    LIST_EACH (key, ast->order_by) {
         if (is_position(binder, key->expr, &position) && has_star(context->select->items))
             binder_require(binder, BEHAVIOUR_POSITION_AMONG_STARS, key->span);
-    if (ast->order_by.count == 0 || environment_behaves(binder->environment, BEHAVIOUR_ORDER_BY_UNSELECTED))
-        return;
-    ExprContext narrow = {.clause = "ORDER BY", .scope = selected_columns(context, list), .aliases = &list->by_name};
-    Diagnostic ignored;
-    LIST_EACH (key, ast->order_by)
-        if (!attempt(try_key, &(KeyTrial){*binder, narrow, key->expr}, &ignored) &&
-            !names_item(context, key->expr, list))
+        if (!environment_behaves(binder->environment, BEHAVIOUR_ORDER_BY_UNSELECTED) &&
+            !is_in_reach(context, key->expr, list, is_grouped(context->select)))
             binder_require(binder, BEHAVIOUR_ORDER_BY_UNSELECTED, key->span);
+    }
+    LIST_EACH (key, ast->distribute_by)
+        check_shuffle_key(context, *key, list);
+    LIST_EACH (key, ast->sort_by)
+        check_shuffle_key(context, key->expr, list);
 }
 
 const Plan *ordering_apply(Arena *arena, const AstOrdering *ast, SortKeyList keys, const Plan *input,

@@ -15,5 +15,5 @@ const Plan *ordering_apply(Arena *arena, const AstOrdering *ast, SortKeyList key
 // For a query whose ordering sees its result alone, as a UNION's does.
 const Plan *ordering_of_result(Binder *binder, const AstOrdering *ast, const Plan *result);
 
-// Fails on an ORDER BY that needs more than the select list's names, in a version that gives it only those.
+// Fails on a key that needs more than the select list's names, in a version that gives it only those.
 void ordering_check_reach(const ExprContext *context, const AstOrdering *ast, const SelectList *list);

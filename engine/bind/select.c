@@ -10,6 +10,7 @@
 #include "engine/bind/ordering.h"
 #include "engine/bind/select_list.h"
 #include "engine/bind/transform.h"
+#include "engine/plan/conditions.h"
 
 // A select takes about as much memory as this many expression nodes.
 enum { SIZE_OF_A_SELECT = 28 };
@@ -37,17 +38,37 @@ static bool is_bare_star(const AstSelect *ast) {
     return ast->items.count == 1 && ast->items.items[0].expr->kind == AST_EXPR_STAR && !ast->is_distinct;
 }
 
+static void refuse_namesakes(Arena *arena, AstNamedWindowList windows) {
+    TextMap names = {0};
+    LIST_EACH (window, windows) {
+        if (text_map_get(&names, text_of(window->name.text)))
+            fail_at(window->name.span, ERROR_DUPLICATE, "two windows are called %s", window->name.text);
+        text_map_put(arena, &names, text_of(window->name.text), window);
+    }
+}
+
+// Hive prunes partitions before it reads a row, so a rand(seed) counts only the rows of those that are left.
+static const Expr *partitions_first(const Binder *binder, const Expr *condition) {
+    if (!condition || !expr_has_flag(condition, FUNCTION_SEQUENTIAL))
+        return condition;
+    ExprList parts = {0};
+    expr_split_and(binder->arena, condition, &parts);
+    ExprList ordered = conditions_take(binder->arena, &parts, &binder->partition_keys, true);
+    LIST_PUSH_ALL(binder->arena, ordered, parts);
+    return expr_and(binder->arena, ordered);
+}
+
 // Binds FROM, WHERE and the keys of GROUP BY.
 static Select *open_select(Binder *binder, const AstSelect *ast) {
     Arena *arena = binder->arena;
     binder_count(binder, ast->items_span, SIZE_OF_A_SELECT);
     binder->shown_whole = is_bare_star(ast) ? ast->from : NULL;
     Relation from = bind_from(binder, ast->from);
+    refuse_namesakes(arena, ast->windows);
     Subqueries where_subqueries = {0};
-    ExprContext in_where = {
-        .binder = binder, .clause = "WHERE", .scope = from.scope, .select = ast, .subqueries = &where_subqueries};
-    FilterPlan where = {FILTER_WHERE,
-                        default_partition_prune(binder, bind_condition(&in_where, ast->where.expr), from.plan)};
+    ExprContext in_where = {binder, "WHERE", from.scope, ast, .place = PLACE_FILTER, .subqueries = &where_subqueries};
+    const Expr *condition = partitions_first(binder, bind_condition(&in_where, ast->where.expr));
+    FilterPlan where = {FILTER_WHERE, default_partition_prune(binder, condition, from.plan)};
 
     Select *select = MAKE(arena, Select, .binder = binder, .ast = ast, .from = from.plan, .windows.named = ast->windows,
                           .row_subqueries.are_beyond_hive = true);
@@ -78,6 +99,7 @@ static Plan *project_select_list(Select *select) {
     Grouping *grouping = select->context.grouping;
     ExprContext in_having = context_after_list(select, "HAVING"), in_qualify = context_after_list(select, "QUALIFY");
     in_having.keys_hide_aliases = true;
+    in_having.place = PLACE_FILTER;
     in_having.windows = NULL;
     in_having.subqueries = &select->having_subqueries;
     size_t selected_calls = grouping->plan.calls.count;
@@ -205,7 +227,7 @@ const Plan *bind_select(Binder *binder, const AstSelect *ast, const AstOrdering 
         const Plan *input = project_arguments(select, &arguments);
         return ordering_of_result(binder, ordering, bind_transform(binder, ast->transform, input, arguments));
     }
-    if (ast->items.count == 1 && call_makes_rows(binder->environment, ast->items.items[0].expr))
+    if (ast->items.count == 1 && call_makes_rows(binder, ast->items.items[0].expr))
         return bind_table_function(select, ordering);
     return bind_plain_select(select, ordering);
 }

@@ -41,6 +41,15 @@ static bool is_lone_subquery(const AstExpr *ast) {
     return (is_negation ? ast->call.arguments.items[0] : ast)->kind == AST_EXPR_SUBQUERY;
 }
 
+static void check_subquery_item(const ExprContext *context, const AstSelectItem *item) {
+    if (context->select->is_distinct)
+        binder_require(context->binder, BEHAVIOUR_SUBQUERY_IN_DISTINCT, item->span);
+    if (!is_lone_subquery(item->expr))
+        binder_require(context->binder, BEHAVIOUR_SUBQUERY_INSIDE_ITEM, item->expr->span);
+    else if (item->aliases.count && item->expr->kind == AST_EXPR_SUBQUERY)
+        binder_require(context->binder, BEHAVIOUR_NAMED_SUBQUERY_ITEM, item->span);
+}
+
 static void add_item(const ExprContext *context, SelectList *list, const AstSelectItem *item, size_t position) {
     Arena *arena = context->binder->arena;
     const AstExpr *ast = item->expr;
@@ -56,8 +65,8 @@ static void add_item(const ExprContext *context, SelectList *list, const AstSele
     }
     size_t subqueries = context->subqueries->joins.count;
     const Expr *expr = bind_expr(context, ast);
-    if (context->subqueries->joins.count > subqueries && !is_lone_subquery(ast))
-        binder_require(context->binder, BEHAVIOUR_SUBQUERY_INSIDE_ITEM, ast->span);
+    if (context->subqueries->joins.count > subqueries)
+        check_subquery_item(context, item);
     if (item->aliases.count) {
         select_list_add(arena, list, NULL, item->aliases.items[0].text, expr);
         return;

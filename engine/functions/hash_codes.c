@@ -7,6 +7,8 @@
 #include "engine/state/environment.h"
 #include "values/decimal.h"
 #include "values/time/timestamp.h"
+#include "values/utf16.h"
+#include "values/utf8.h"
 
 enum {
     MULTIPLIER = 31,
@@ -38,6 +40,18 @@ static uint64_t double_bits(double real) {
 static uint32_t hash_bytes(uint32_t hash, Text text) {
     for (size_t i = 0; i < text.length; i++)
         hash = (uint32_t)((int64_t)hash * MULTIPLIER + (int8_t)text.data[i]);
+    return hash;
+}
+
+uint32_t hash_java_string(Text text) {
+    uint32_t hash = 0;
+    for (size_t offset = 0, start = 0; start < text.length; start = offset) {
+        uint16_t units[4];
+        utf8_decode(text, &offset);
+        size_t count = utf16_encode(units, text_slice(text, start, offset));
+        for (size_t i = 0; i < count; i++)
+            hash = hash * MULTIPLIER + units[i];
+    }
     return hash;
 }
 

@@ -5,3 +5,6 @@
 
 // What hash() gives for this one value.
 uint32_t hash_code(const Type *type, Value value);
+
+// What Java's String gives, which differs from that for any but ASCII.
+uint32_t hash_java_string(Text text);

@@ -1,6 +1,7 @@
 // The families are constant tables, searched in place: there is nothing to build at start-up.
 #include "engine/functions/registry.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 #include "common/invariant.h"
@@ -26,7 +27,7 @@ static const FunctionAbsence absences[] = {
     {"it needs a cluster",
      "buildversion current_authorizer current_groups get_llap_splits get_splits get_sql_schema in_file surrogate_key"},
     {"it works on Hive's sketches and indexes",
-     "bloom_filter compute_bit_vector* compute_stats ds_* ewah_bitmap* in_bloom_filter ndv_compute_bit_vector"},
+     "bloom_filter compute_bit_vector* ds_* ewah_bitmap* in_bloom_filter ndv_compute_bit_vector"},
     {"it works on geometry", "st_*"},
     {"it is what Hive makes of a CAST; write that", "toarray tomap tostruct udfto*"},
     {"it is internal to Hive",
@@ -62,6 +63,27 @@ static inline const Function *find_where(bool (*matches)(const Function *, const
 const Function *function_find(const char *name) {
     const Function *function = find_where(is_named, name);
     return function ? function : find_where(has_alias, name);
+}
+
+// As `RegExpExtract` spells regexp_extract.
+static bool is_spelled(const Function *function, const char *words) {
+    for (const char *name = function->name; *name; name++)
+        if (*name != '_' && *name != tolower((unsigned char)*words++))
+            return false;
+    return *words == '\0';
+}
+
+const Function *function_of_class(const char *java_class) {
+#define PACKAGE "org.apache.hadoop.hive.ql.udf."
+    static const char *const prefixes[] = {PACKAGE "UDF", PACKAGE "UDAF", PACKAGE "generic.GenericUDF",
+                                           PACKAGE "generic.GenericUDAF", PACKAGE "generic.GenericUDTF"};
+#undef PACKAGE
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_starts_with(text_of(java_class), text_of(prefixes[i]))) {
+            const char *words = java_class + strlen(prefixes[i]);
+            return find_where(is_spelled, string_equal(words, "Average") ? "avg" : words);
+        }
+    return NULL;
 }
 
 static bool fits_name(Text name, Text pattern) {

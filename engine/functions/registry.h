@@ -14,6 +14,9 @@ typedef struct FunctionAbsence {
 // NULL past the last.
 const FunctionAbsence *function_absence(size_t index);
 
+// The function that one of Hive's own classes stands for, where the class is named after it. Otherwise NULL.
+const Function *function_of_class(const char *java_class);
+
 // Every name and alias, sorted.
 StringList function_names(Arena *arena);
 

@@ -128,6 +128,10 @@ void alter_exchange_partitions(const StatementRun *run, const AstAlter *ast, con
     if (!fields_equal(table->columns, source->columns) ||
         !fields_equal(table->partition_columns, source->partition_columns))
         fail_at(ast->other.span, ERROR_INVALID, "%s and %s have different columns", table->name, source->name);
+    LIST_EACH (value, clause->values)
+        if (subject_partition_column(run, source, value->column) >= clause->values.count)
+            fail_at(value->span, ERROR_INVALID, "%s has a value, but a partition column before it has none",
+                    value->column.text);
     PartitionList partitions = subject_partitions(run, source, clause);
     if (partitions.count == 0)
         fail_at(clause->span, ERROR_NO_PARTITION, "%s has no such partition", source->name);

@@ -1,4 +1,5 @@
 // ALTER TABLE and ALTER VIEW. Most changes edit a copy of the definition, which is then saved; no row is changed.
+#include "engine/bind/bind.h"
 #include "engine/bind/write/storage_clauses.h"
 #include "engine/statements/ddl.h"
 #include "engine/statements/subject.h"
@@ -159,8 +160,11 @@ static void alter_table(const StatementRun *run, const AstAlter *ast, const Tabl
     case AST_ALTER_RENAME_PARTITION: alter_rename_partition(run, ast, table); return;
     case AST_ALTER_EXCHANGE_PARTITION: alter_exchange_partitions(run, ast, table); return;
     case AST_ALTER_REBUILD: view_rebuild(run, table); return;
-    case AST_ALTER_SET_OWNER:
-    case AST_ALTER_NO_EFFECT: return;
+    case AST_ALTER_SET_OWNER: return;
+    case AST_ALTER_NO_EFFECT:
+        LIST_EACH (touched, ast->partitions)
+            subject_existing_partition(run, table, touched);
+        return;
     case AST_ALTER_RENAME: {
         QualifiedName name = subject_new_name(run, ast->other);
         changed.database = name.database;
@@ -184,6 +188,11 @@ static void alter_table(const StatementRun *run, const AstAlter *ast, const Tabl
     case AST_ALTER_NOT_SORTED: changed.storage.sort_columns = (StringList){0}; break;
     }
     parts_settle(run, &changed, ast->name.span);
+    if (table_is_transactional(table) && !table_is_transactional(&changed))
+        fail_at(ast->name.span, ERROR_INVALID,
+                "%s is transactional, and Hive cannot undo that" HINT "copy it with CREATE TABLE AS", table->name);
+    if (!table_is_transactional(table))
+        parts_check_transactional(run, &changed, ast->name.span);
     if (changes_columns(ast))
         settle_columns(run, ast, table, &changed);
     catalog_alter_table(run->environment->warehouse, table, &changed);
@@ -195,6 +204,7 @@ void alter_run(const StatementRun *run, const AstAlter *ast) {
         fail_at(ast->name.span, ERROR_UNSUPPORTED,
                 "an Avro table's schema cannot be changed" HINT "create the table again");
     subject_check_object(table, ast->object, "ALTER", ast->name.span);
+    alter_check(run, ast, table);
     // A view's partitions are only labels.
     if (table->kind == TABLE_VIEW && ast->partitions.count > 0)
         return;

@@ -106,6 +106,16 @@ static void take_storage(const StatementRun *run, const AstCreateTable *ast, Tab
         subject_column(run, table->columns, *name);
 }
 
+// A temporary table's files outlast it here, though not in Hive, so the next run must be able to replace them.
+static void refuse_used_location(const StatementRun *run, const Table *table, Span span) {
+    if (table->location && !table->is_temporary &&
+        warehouse_data_files(run->environment->warehouse, table, &(Partition){.name = ""}).count)
+        fail_at(span, ERROR_EXISTS,
+                "%s holds files, which CREATE TABLE AS would replace" HINT
+                "create the table without AS, then INSERT OVERWRITE it",
+                table->location);
+}
+
 void create_table_run(const StatementRun *run, const AstCreateTable *ast) {
     QualifiedName name = subject_new_name(run, ast->name);
     Table table = {.database = name.database,
@@ -135,6 +145,8 @@ void create_table_run(const StatementRun *run, const AstCreateTable *ast) {
     if (!rows && format->create)
         format->create(run->arena, &table);
     parts_settle(run, &table, name.span);
+    if (!ast->is_transactional) // which leaves the format to Hive
+        parts_check_transactional(run, &table, name.span);
     // Some SerDes bring their own columns, as Avro's does from a URL. Such a table fails where it is used.
     if (table.columns.count == 0 && !table.storage.serde && !table.storage.handler &&
         !(table.storage.stored_as && string_equal(table.storage.stored_as, "avro")))
@@ -144,6 +156,7 @@ void create_table_run(const StatementRun *run, const AstCreateTable *ast) {
     parts_add_constraints(run, &table, ast->partitioned_by.constraints);
     const Table *created = catalog_create_table(run->environment->warehouse, &table);
     if (rows) {
+        refuse_used_location(run, created, name.span);
         old_rows_forget(run, created);
         write_new_table(run, created, rows);
     } else if (!created->location) { // so only an earlier table can have left files there

@@ -22,8 +22,9 @@ void msck_run(const StatementRun *run, const AstTableCommand *ast);
 // For a statement with no local meaning: checks the names in it.
 void no_effect_run(const StatementRun *run, const AstTableCommand *ast);
 
-// alter_table.c, which calls on alter_columns.c and alter_partitions.c
+// alter_table.c, which calls on the other alter_ files
 void alter_run(const StatementRun *run, const AstAlter *ast);
+void alter_check(const StatementRun *run, const AstAlter *ast, const Table *table);
 // ADD, REPLACE, CHANGE and DROP, on a copy of the table.
 void alter_columns(const StatementRun *run, const AstAlter *ast, Table *table);
 // Whether the table's format keeps its columns from being moved or dropped, and itself from being changed.

@@ -33,6 +33,7 @@ static void dry_run_alter(const StatementRun *run, const AstAlter *alter) {
         return;
     }
     check_names(run, alter->name, alter->partition);
+    alter_check(run, alter, subject_table(run, alter->name));
     if (alter->kind == AST_ALTER_ADD_PARTITIONS)
         alter_check_new_partitions(run, alter, subject_table(run, alter->name));
     else

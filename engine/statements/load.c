@@ -98,6 +98,8 @@ static void insert_files(const StatementRun *run, const Table *table, DataFileLi
 }
 
 const Partition *load_partition(const StatementRun *run, const Table *table, const AstTransfer *load) {
+    if (table->view_text)
+        fail_at(load->table.span, ERROR_INVALID, "%s is a view, so it cannot be written", table->name);
     if (table->partition_columns.count == 0 || load->partition.values.count > 0) {
         Partition partition = subject_partition(run, table, &load->partition);
         return arena_copy(run->arena, &partition, sizeof partition);

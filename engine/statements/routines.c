@@ -1,5 +1,5 @@
-// Macros and Java functions. Both last for the connection. A Java function is only noted, so that a call can say why it
-// fails.
+// Macros and Java functions. Both last for the connection. A Java function is only noted, so that a call can find the
+// built-in function of its class, or say why it fails.
 #include "engine/bind/expr/macro.h"
 #include "engine/bind/expr/typed.h"
 #include "engine/statements/ddl.h"
@@ -71,12 +71,11 @@ void macro_create(const StatementRun *run, const AstRoutine *ast) {
             fail_at(ast->parameters.items[i].span, ERROR_DUPLICATE, "two parameters are named %s",
                     parameters.items[i].name);
     Arena *lasting = run->environment->arena;
-    Macro *macro =
-        MAKE(lasting, Macro, .body = text_to_string(lasting, span_text(ast->body->span)),
-             .makes_rows = check_body(run, ast->body, parameters),
-             .is_stand_in = run->is_init || macro_names_java_function(run->arena, run->environment,
-                                                                      run->environment->database, ast->name.text),
-             .earlier = text_map_get(&run->environment->macros, text_of(ast->name.text)));
+    Macro *macro = MAKE(lasting, Macro, .body = text_to_string(lasting, span_text(ast->body->span)),
+                        .makes_rows = check_body(run, ast->body, parameters),
+                        .is_stand_in = run->is_init || macro_java_class(run->arena, run->environment,
+                                                                        run->environment->database, ast->name.text),
+                        .earlier = text_map_get(&run->environment->macros, text_of(ast->name.text)));
     macro->is_ignored = find_ignored(lasting, ast, macro->is_stand_in);
     LIST_EACH (parameter, parameters)
         LIST_PUSH(lasting, macro->parameters,
@@ -100,16 +99,19 @@ static const char *java_function_name(const StatementRun *run, const AstRoutine 
 }
 
 void java_function_create(const StatementRun *run, const AstRoutine *ast) {
-    put(&run->environment->java_functions, run, java_function_name(run, ast),
-        string_copy(run->environment->arena, ast->class_name));
+    const char *name = java_function_name(run, ast);
+    Text rest = text_of(name), database = text_cut(&rest, '.');
+    if (rest.data)
+        subject_database(run, (AstName){.text = text_to_string(run->arena, database), .span = ast->name.span});
+    put(&run->environment->java_functions, run, name, string_copy(run->environment->arena, ast->class_name));
 }
 
 // A permanent function may have been created by an earlier run, so its absence is no error.
 void java_function_drop(const StatementRun *run, const AstRoutine *ast) {
     TextMap *functions = &run->environment->java_functions;
     const char *name = java_function_name(run, ast);
-    if (function_find(name) && !text_map_get(functions, text_of(name)))
-        fail_at(ast->name.span, ERROR_INVALID, "%s is built in, and cannot be dropped", name);
+    if (function_find(ast->name.text) && !text_map_get(functions, text_of(name)))
+        fail_at(ast->name.span, ERROR_INVALID, "%s is built in, and cannot be dropped", ast->name.text);
     if (ast->is_temporary)
         require_existing(run, functions, name, ast);
     put(functions, run, name, NULL);

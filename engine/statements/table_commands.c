@@ -119,7 +119,11 @@ void no_effect_run(const StatementRun *run, const AstTableCommand *ast) {
         fail_at(ast->name.span, ERROR_INVALID, "%s is a view, and has no statistics", table->name);
     if (ast->counts_rows && table->partition_columns.count && ast->partition.values.count == 0)
         behaviour_require(&run->environment->behaviours, BEHAVIOUR_ANALYZE_WITHOUT_PARTITION, ast->name.span);
+    if (ast->is_analyze && !ast->counts_rows && !run->is_dry)
+        subject_partitions(run, table, &ast->partition);
     FieldList fields = table_fields(run->arena, table);
     LIST_EACH (column, ast->columns)
-        subject_column(run, fields, *column);
+        if (type_is_nested(fields.items[subject_column(run, fields, *column)].type) && ast->is_analyze)
+            fail_at(column->span, ERROR_TYPE, "Hive keeps no statistics of a nested column" HINT "leave %s out",
+                    column->text);
 }

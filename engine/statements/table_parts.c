@@ -1,6 +1,7 @@
 #include "engine/statements/table_parts.h"
 
 #include "common/word_set.h"
+#include "engine/bind/bind.h"
 #include "engine/statements/subject.h"
 #include "storage/file_tables.h"
 #include "storage/formats/format.h"
@@ -126,9 +127,13 @@ static void check_enforcement(const Table *table, const AstConstraint *ast, cons
         fail_at(ast->span, ERROR_INVALID, "Hive cannot enforce a key" HINT "write DISABLE NOVALIDATE");
     if (constraint->is_enforced && table->kind == TABLE_EXTERNAL)
         fail_at(ast->span, ERROR_INVALID, "Hive cannot enforce a constraint on an external table" HINT "write DISABLE");
-    LIST_EACH (other, table->constraints)
+    LIST_EACH (other, table->constraints) {
         if (other->name && constraint->name && string_equal(other->name, constraint->name))
             fail_at(ast->name.span, ERROR_EXISTS, "%s has a constraint named %s already", table->name, other->name);
+        if (other->kind == CONSTRAINT_PRIMARY_KEY && constraint->kind == CONSTRAINT_PRIMARY_KEY)
+            fail_at(ast->span, ERROR_EXISTS, "%s has a primary key already" HINT "one key can list several columns",
+                    table->name);
+    }
 }
 
 static void check_default(const StatementRun *run, const Table *table, const AstConstraint *ast) {
@@ -167,6 +172,17 @@ void parts_settle(const StatementRun *run, Table *table, Span span) {
         table->declared_columns = (FieldList){0};
     if (table->kind != TABLE_VIEW && format->settle)
         format->settle(run->arena, table);
+}
+
+void parts_check_transactional(const StatementRun *run, const Table *table, Span span) {
+    if (!table_is_transactional(table))
+        return;
+    bool can_delete = format_of(table).format->applies_deletes;
+    bool only_inserts = word_is(properties_get(table->properties, "transactional_properties"), "insert_only");
+    if (table->kind == TABLE_EXTERNAL || !(can_delete || only_inserts))
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_ACID_OF_ANY_TABLE, span);
+    if (!can_delete || table->storage.bucket_count == 0)
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_ACID_WITHOUT_BUCKETS, span);
 }
 
 bool parts_name_is_free(const StatementRun *run, const Table *table, bool if_not_exists, Span span) {

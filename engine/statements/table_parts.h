@@ -26,6 +26,9 @@ void parts_check_expression(const StatementRun *run, const Table *table, Constra
 // The last checks on a definition that is about to be saved.
 void parts_settle(const StatementRun *run, Table *table, Span span);
 
+// Fails if the table is declared transactional, and the version wants more of such a table.
+void parts_check_transactional(const StatementRun *run, const Table *table, Span span);
+
 // Whether CREATE should go on. Fails if the name is taken, unless `if_not_exists`.
 bool parts_name_is_free(const StatementRun *run, const Table *table, bool if_not_exists, Span span);
 

@@ -23,10 +23,15 @@ static FieldList view_columns(const StatementRun *run, const AstCreateView *ast)
     if (ast->columns.count > 0 && ast->columns.count != fields.count)
         fail_at(ast->name.span, ERROR_COLUMN_COUNT, "the view names %zu columns, and its query gives %zu",
                 ast->columns.count, fields.count);
+    // Hive wants the query's own names to differ, even if the view replaces them.
+    parts_check_columns(run, &(Table){.name = ast->name.name.text, .kind = TABLE_VIEW, .columns = fields},
+                        ast->name.span);
     for (size_t i = 0; i < ast->columns.count; i++) {
         fields.items[i].name = ast->columns.items[i].name.text;
         fields.items[i].comment = ast->columns.items[i].comment;
     }
+    if (ast->partitioned_on.count == fields.count)
+        fail_at(ast->name.span, ERROR_INVALID, "a view needs a column that is not in PARTITIONED ON");
     size_t first = fields.count - ast->partitioned_on.count;
     for (size_t i = 0; i < ast->partitioned_on.count; i++) {
         AstName name = ast->partitioned_on.items[i];

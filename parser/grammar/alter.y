@@ -6,7 +6,7 @@
 
 %nterm <AstStatement *> alter_statement;
 %nterm <AstAlter *> table_change view_change storage_change column_position;
-%nterm <AstPartitionList> new_partitions partition_filters;
+%nterm <AstPartitionList> partitions new_partitions partition_filters;
 %nterm <AstPartition> new_partition;
 
 alter_statement
@@ -47,6 +47,9 @@ table_change
     : view_change
     | storage_change
     | maintenance                                 { $$ = ALTER(NO_EFFECT); }
+    | TOUCH partitions                            { $$ = ALTER(NO_EFFECT, .partitions = $2); }
+    | CONCATENATE                                 { $$ = ALTER(NO_EFFECT, .concatenates = true); }
+    | COMPACT string compaction_wait compaction_properties  { $$ = ALTER(NO_EFFECT, .compacts = true); }
     | ADD COLUMNS "(" schema ")" opt_cascade      { $$ = ALTER(ADD_COLUMNS, .schema = $4, .cascades = $6); }
     | REPLACE COLUMNS "(" schema ")" opt_cascade  { $$ = ALTER(REPLACE_COLUMNS, .schema = $4, .cascades = $6); }
     | CHANGE opt_column name column_definition column_position opt_cascade
@@ -75,8 +78,7 @@ storage_change
     ;
 
 maintenance
-    : TOUCH partitions | ARCHIVE partitions | UNARCHIVE partitions | CONCATENATE
-    | COMPACT string compaction_wait compaction_properties
+    : ARCHIVE partitions | UNARCHIVE partitions
     | UPDATE STATISTICS SET properties | UPDATE STATISTICS FOR opt_column name SET properties opt_comment
     | UPDATE COLUMNS opt_cascade
     | skewed_by | NOT SKEWED | NOT STORED_AS_DIRECTORIES | SET SKEWED LOCATION "(" exprs ")"
@@ -102,7 +104,7 @@ partition_filters
     | partition_filters "," partition_filter  { APPEND($$, $3); }
     ;
 
-partitions: %empty | partitions partition;
+partitions: %empty { NOTHING($$); } | partitions partition { APPEND($$, $2); };
 opt_column: %empty | COLUMN;
 switch: ENABLE | DISABLE;
 protection: OFFLINE | READONLY | NO_DROP | NO_DROP CASCADE;

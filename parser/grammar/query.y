@@ -220,7 +220,7 @@ ordering_clause
 %nterm <AstJoin> join_condition;
 %nterm <AstName> alias opt_alias;
 %nterm <AstNameList> lateral_names;
-%nterm <bool> opt_outer;
+%nterm <bool> opt_outer opt_preserve;
 %nterm <AstSample *> sample;
 %nterm <AstSample> sample_size;
 %nterm <AstExpr *> table_function;
@@ -229,12 +229,19 @@ from_clause: %empty { $$ = NULL; } | from;
 
 from
     : FROM joined_tables             { $$ = $2; }
-    | FROM UNIQUEJOIN unique_tables  { UNSUPPORTED(@2, "UNIQUEJOIN", "write it as a FULL JOIN"); $$ = $3; }
+    | FROM UNIQUEJOIN unique_tables  { $$ = $3; }
     ;
 
-unique_tables: unique_table | unique_tables "," unique_table;
-unique_table: opt_preserve table_name sample opt_alias "(" exprs ")"  { $$ = ast_named_table(arena, $2, $3, $4, @$); };
-opt_preserve: %empty | PRESERVE;
+unique_tables
+    : unique_table
+    | unique_tables "," unique_table
+        { $$ = ast_join(arena, AST_JOIN_CROSS, $1, @2, $3, (AstJoin){.is_unique = true}, @$); }
+    ;
+
+unique_table: opt_preserve table_name sample opt_alias "(" exprs ")"
+    { $$ = ast_named_table(arena, $2, $3, $4, @$); $$->table.is_preserved = $1; $$->table.unique_keys = $exprs; };
+
+opt_preserve: %empty { $$ = false; } | PRESERVE { $$ = true; };
 
 // As in Hive, a comma binds like JOIN, and only the first table may be a join in parentheses.
 joined_tables

@@ -289,9 +289,12 @@ class WindowTest(OperatorTest):
                 keys = [(-1 if is_descending else 1) * (row[2] if known(row[2]) else -(10**6)) for row in partition]
                 places = keys if unit == "range" else range(len(partition))
                 for row, here in zip(partition, places, strict=True):
-                    reach = low, high
+                    reach = [low, high]
                     if unit == "range" and not known(row[2]):
                         reach = [bound if abs(bound) == 10**9 else 0 for bound in reach]
+                    if unit == "range":  # Hive leaves out the nearer edge: see range_edges.slt
+                        reach[0] += low > 0
+                        reach[1] -= high < 0 and (known(row[2]) or not is_descending)
                     values = [
                         other[3]
                         for other, there in zip(partition, places, strict=True)

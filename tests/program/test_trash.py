@@ -127,7 +127,6 @@ class ForeignFilesTest(TrashTest):
         for location, script, path in (
             ("", "create table d.e as select 2 k", "d.db/e"),
             ("", "drop database d", "d.db/e"),
-            ("location '/e'", "create table d.e location '/e' as select 2 k", "_files/e"),
             ("location '/e'", "insert overwrite directory '/e' select 2", "_files/e"),
         ):
             with self.subTest(script):
@@ -192,7 +191,6 @@ class SharedLocationTest(TrashTest):
                 (table, "load data local inpath 'new.txt' overwrite into table t"),
                 (days, "drop table t"),
                 (days, "alter table t drop partition (h = 1)"),
-                ("", f"create table t location '{location}' as select 2 k"),
                 ("", f"insert overwrite directory '{location}' select 2"),
                 ("", f"dfs -rm -r {location}"),
             ):
@@ -201,6 +199,13 @@ class SharedLocationTest(TrashTest):
                     self.quietly(f"insert into logs values (1); {setup}")
                     outcome = self.assert_keeps(script, [self.ROWS], "shared-location")
                     self.assertIn("removes the rows of default.logs too", outcome.stderr)
+
+    def test_create_table_as_refuses_a_folder_that_holds_rows(self):
+        self.quietly("create external table logs (k int) location '/data/logs'; insert into logs values (1)")
+        before = self.files()
+        for location in ("/data", "/data/logs"):
+            self.assertIn("holds files", self.error(f"create table t location '{location}' as select 2 k"))
+            self.assertEqual(self.files(), before)
 
     def test_a_tables_own_rows_are_kept_while_another_reads_them(self):
         for reader in (

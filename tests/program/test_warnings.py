@@ -150,6 +150,11 @@ class WarningsTest(TrapTest):
         innocents += ["last_value(x) over (order by ds rows between unbounded preceding and unbounded following)"]
         self.expect("last-value-frame", traps, innocents, "select @ from a window w as (order by ds)")
 
+    def test_a_range_that_stops_short_of_the_row(self):
+        traps = ["range between 7 preceding and 1 preceding", "range between 1 following and unbounded following"]
+        innocents = ["rows between 7 preceding and 1 preceding", "range between 7 preceding and 1 following"]
+        self.expect("range-leaves-out-edge", traps, innocents, "select sum(x) over (order by k @) from a")
+
     def test_a_trap_is_reported_where_it_is_written_and_once(self):
         trap = "select a.k from a join b on id = sid"
         traps = [f"with c as ({trap}) select * from c union all select * from c", f"create view v as {trap}"]

@@ -152,6 +152,12 @@ static void check_windows(const Review *review, const WindowPlan *window) {
                     "last_value gives the current row's value here, not the partition's last" DETAIL
                     "with ORDER BY and no frame, the frame ends at the current row and its ties" HINT
                     "add ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING");
+    LIST_EACH (call, window->calls)
+        if (call->frame.is_range && (call->frame.start.offset > 0 || call->frame.end.offset < 0))
+            warn_at(reporter_for(review, call->span), call->span, "range-leaves-out-edge",
+                    "this frame leaves out the rows at exactly its nearer distance" DETAIL
+                    "in Hive, RANGE BETWEEN 7 PRECEDING AND 1 PRECEDING ends before the rows that are 1 away" HINT
+                    "take the frame up to CURRENT ROW, and subtract what the row and its ties add");
 }
 
 static void review_plan(Review *review, const Plan *plan) {

@@ -11,12 +11,16 @@
 #include "engine/bind/grouping.h"
 #include "engine/functions/registry.h"
 
+static const Function *find_built_in(const Binder *binder, const char *name) {
+    return macro_find_built_in(binder->arena, binder->environment, binder->surroundings.database, name);
+}
+
 const Function *call_function(const Binder *binder, const AstName *name) {
     behaviour_require_word(&binder->environment->behaviours, ROW_FUNCTIONS, text_of(name->text), name->span);
-    const Function *function = function_find(name->text);
+    const Function *function = find_built_in(binder, name->text);
     if (function)
         return function;
-    if (macro_names_java_function(binder->arena, binder->environment, binder->surroundings.database, name->text))
+    if (macro_java_class(binder->arena, binder->environment, binder->surroundings.database, name->text))
         fail_at(
             name->span, ERROR_UNSUPPORTED,
             "%s is a Java function, which skep cannot run" HINT
@@ -34,11 +38,11 @@ static const Macro *find_macro(const Environment *environment, const AstCall *ca
     return call->is_operator ? NULL : macro_find(environment, call->name.text);
 }
 
-bool call_makes_rows(const Environment *environment, const AstExpr *ast) {
+bool call_makes_rows(const Binder *binder, const AstExpr *ast) {
     if (ast->kind != AST_EXPR_CALL)
         return false;
-    const Macro *macro = find_macro(environment, &ast->call);
-    const Function *function = function_find(ast->call.name.text);
+    const Macro *macro = find_macro(binder->environment, &ast->call);
+    const Function *function = find_built_in(binder, ast->call.name.text);
     return macro ? macro->makes_rows : function && function->kind == FUNCTION_TABLE;
 }
 
@@ -55,7 +59,7 @@ const Call *call_bind_table_function(const ExprContext *context, const AstExpr *
     *arguments = bind_arguments(context, &ast->call);
     const Macro *macro = find_macro(binder->environment, &ast->call);
     if (!macro)
-        return typed_bound_call(binder, ast->span, function_find(ast->call.name.text), arguments);
+        return typed_bound_call(binder, ast->span, find_built_in(binder, ast->call.name.text), arguments);
     macro = macro_choose(binder, ast, macro, *arguments);
     if (!macro->makes_rows)
         fail_at(ast->span, ERROR_INVALID, "with these arguments, %s is no table function", ast->call.name.text);

@@ -12,7 +12,7 @@ const Function *call_function(const Binder *binder, const AstName *name);
 ExprList call_aggregate_arguments(const ExprContext *context, const AstExpr *ast, const Function *function);
 
 // Whether the expression calls a table function, or a macro that is one.
-bool call_makes_rows(const Environment *environment, const AstExpr *ast);
+bool call_makes_rows(const Binder *binder, const AstExpr *ast);
 
 // Binds such a call, and gives its converted arguments.
 const Call *call_bind_table_function(const ExprContext *context, const AstExpr *ast, ExprList *arguments);

@@ -8,6 +8,15 @@
 #include "engine/bind/grouping.h"
 #include "engine/bind/star.h"
 
+static void note_outer_column(const ExprContext *context, const Column *column, Span span) {
+    Binder *binder = context->binder;
+    if (binder->surroundings.is_in_from || context->place == PLACE_ELSEWHERE)
+        binder_require(binder, BEHAVIOUR_OUTER_COLUMN_ANYWHERE, span);
+    else if (context->place == PLACE_ON)
+        binder_require(binder, BEHAVIOUR_OUTER_COLUMN_IN_ON, span);
+    column_map_put(binder->arena, &binder->surroundings.correlation->used, column, column);
+}
+
 // Looks in the query's own FROM, then in that of the query around it. NULL if neither has the column.
 static const Expr *find_column(const ExprContext *context, const char *table, const AstName *name, Span span) {
     Binder *binder = context->binder;
@@ -16,7 +25,7 @@ static const Expr *find_column(const ExprContext *context, const char *table, co
     if (!entry && correlation && !(table && scope_has_table(context->scope, table))) {
         entry = scope_find(correlation->scope, table, name);
         if (entry)
-            column_map_put(binder->arena, &correlation->used, entry->column, entry->column);
+            note_outer_column(context, entry->column, span);
     }
     return entry ? expr_column(binder->arena, span, entry->column) : NULL;
 }
@@ -120,7 +129,11 @@ ExprList bind_exprs(const ExprContext *context, AstExprList asts) {
 }
 
 const Expr *bind_condition(const ExprContext *context, const AstExpr *ast) {
-    return ast ? typed_truth(context->binder, bind_expr(context, ast), context->clause) : NULL;
+    if (!ast)
+        return NULL;
+    if (context->subqueries)
+        subqueries_check_condition(context->binder, ast);
+    return typed_truth(context->binder, bind_expr(context, ast), context->clause);
 }
 
 SortKey sort_key_of(const Binder *binder, const AstSortKey *ast, const Expr *expr) {

@@ -15,6 +15,7 @@ typedef struct ExprContext {
     const AstSelect *select; // that the expression is part of, for hints; may be NULL
     const TextMap *aliases;  // name to Expr, hiding columns: the select list's names, or a macro's parameters
     bool keys_hide_aliases;  // in HAVING
+    enum { PLACE_ELSEWHERE, PLACE_ON, PLACE_FILTER } place; // decides whether Hive sees the query around a subquery
     Grouping *grouping;
     WindowSet *windows;
     const AstWindow *enclosing_window; // among the arguments of a window call

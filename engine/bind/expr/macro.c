@@ -2,6 +2,7 @@
 
 #include "engine/bind/expr/let.h"
 #include "engine/bind/expr/typed.h"
+#include "engine/functions/registry.h"
 #include "parser/parser.h"
 #include "values/coercion.h"
 
@@ -13,10 +14,17 @@ const Macro *macro_find(const Environment *environment, const char *name) {
     return text_map_get(&environment->macros, text_of(dot ? dot + 1 : name));
 }
 
-bool macro_names_java_function(Arena *arena, const Environment *environment, const char *database, const char *name) {
+const char *macro_java_class(Arena *arena, const Environment *environment, const char *database, const char *name) {
     const TextMap *declared = &environment->java_functions;
-    return text_map_get(declared, text_of(name)) ||
-           text_map_get(declared, text_of(string_format(arena, "%s.%s", database, name)));
+    const char *temporary = text_map_get(declared, text_of(name));
+    return temporary ? temporary : text_map_get(declared, text_of(string_format(arena, "%s.%s", database, name)));
+}
+
+const Function *macro_find_built_in(Arena *arena, const Environment *environment, const char *database,
+                                    const char *name) {
+    const Function *function = function_find(name);
+    const char *java_class = function ? NULL : macro_java_class(arena, environment, database, name);
+    return java_class ? function_of_class(java_class) : function;
 }
 
 // The worst fit counts first, and then how many are exact.
@@ -34,8 +42,8 @@ static size_t score(const Macro *macro, ExprList arguments) {
 
 const Macro *macro_choose(const Binder *binder, const AstExpr *call, const Macro *latest, ExprList arguments) {
     const char *name = call->call.name.text;
-    bool is_overloaded = latest->is_stand_in || macro_names_java_function(binder->arena, binder->environment,
-                                                                          binder->surroundings.database, name);
+    bool is_overloaded = latest->is_stand_in ||
+                         macro_java_class(binder->arena, binder->environment, binder->surroundings.database, name);
     const Macro *best = NULL;
     for (const Macro *macro = latest; macro; macro = is_overloaded ? macro->earlier : NULL)
         if (macro->parameters.count == arguments.count && (!best || score(macro, arguments) > score(best, arguments)))

@@ -6,8 +6,12 @@
 // The latest macro of this name, or NULL. It also stands in for `db.name`, since its own name cannot have a database.
 const Macro *macro_find(const Environment *environment, const char *name);
 
-// Whether CREATE FUNCTION has declared the name, in the database or as a temporary function.
-bool macro_names_java_function(Arena *arena, const Environment *environment, const char *database, const char *name);
+// The class for which CREATE FUNCTION has declared the name, in the database or as a temporary function; or NULL.
+const char *macro_java_class(Arena *arena, const Environment *environment, const char *database, const char *name);
+
+// The built-in function of this name, or the one whose class CREATE FUNCTION has given it; or NULL.
+const Function *macro_find_built_in(Arena *arena, const Environment *environment, const char *database,
+                                    const char *name);
 
 // Of the definitions that `latest` leads to, the one that takes these arguments best. Fails if none takes as many.
 const Macro *macro_choose(const Binder *binder, const AstExpr *call, const Macro *latest, ExprList arguments);

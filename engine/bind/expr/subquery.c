@@ -41,9 +41,13 @@ static const Expr *result_of_no_rows(Binder *binder, const AggregateCall *aggreg
 }
 
 // Joins a correlated aggregate without GROUP BY, and says how its results are read on the outer row.
-static ColumnMap join_lone_aggregate(const ExprContext *context, Span span, const Plan *plan, const ColumnMap *outer) {
+static ColumnMap join_lone_aggregate(const ExprContext *context, const AstExpr *ast, const Plan *plan,
+                                     const ColumnMap *outer) {
     Binder *binder = context->binder;
     Arena *arena = binder->arena;
+    Span span = ast->span;
+    if (ast->subquery.kind == AST_SUBQUERY_EXISTS)
+        binder_require(binder, BEHAVIOUR_EXISTS_OF_AGGREGATE, span);
     Decorrelated input = decorrelate(arena, plan->inputs.items[0], outer), groups;
     ColumnMap results = {0};
     if (decorrelate_aggregate(arena, plan, input, outer, &groups)) {
@@ -56,6 +60,8 @@ static ColumnMap join_lone_aggregate(const ExprContext *context, Span span, cons
         }
         return results;
     }
+    if (ast->subquery.kind == AST_SUBQUERY_SCALAR)
+        binder_require(binder, BEHAVIOUR_AGGREGATE_SUBQUERY_INEQUALITY, span);
     const Expr *found = add_presence(binder, span, &input);
     AggregatePlan *per_row = NEW(arena, AggregatePlan);
     LIST_PUSH_ALL(arena, per_row->calls, plan->aggregate.calls);
@@ -86,7 +92,7 @@ static Inner split_correlated(const ExprContext *context, const AstExpr *ast, co
     const Expr *selected = plan->project.computed.items[0].expr;
     if (!is_lone_aggregate(below_having))
         return (Inner){decorrelate(arena, below, outer), selected, NULL};
-    ColumnMap results = join_lone_aggregate(context, ast->span, below_having, outer);
+    ColumnMap results = join_lone_aggregate(context, ast, below_having, outer);
     const Expr *having =
         below->kind == PLAN_FILTER ? below->filter.condition : typed_boolean(context->binder, ast->span, true);
     return (Inner){
@@ -99,6 +105,7 @@ static Inner bind_inner(const ExprContext *context, const AstExpr *ast, Correlat
     Surroundings saved = binder->surroundings;
     *correlation = (Correlation){.scope = context->scope, .grouping = context->grouping};
     binder->surroundings.correlation = correlation;
+    binder->surroundings.is_in_from = false;
     const Plan *plan = bind_query(binder, ast->subquery.query);
     binder->surroundings = saved;
     if (ast->subquery.kind != AST_SUBQUERY_EXISTS && plan->columns.count != 1)
@@ -190,6 +197,8 @@ const Expr *bind_subquery(const ExprContext *context, const AstExpr *ast) {
         binder_require(context->binder, BEHAVIOUR_SUBQUERY_IN_KEY_OR_AGGREGATE, ast->span);
     if (ast->subquery.query->with.count)
         binder_require(context->binder, BEHAVIOUR_WITH_IN_CONDITION, ast->span);
+    if (ast->subquery.kind == AST_SUBQUERY_IN && ast->subquery.operand->kind == AST_EXPR_SUBQUERY)
+        binder_require(context->binder, BEHAVIOUR_SUBQUERY_BEFORE_IN, ast->span);
     switch (ast->subquery.kind) {
     case AST_SUBQUERY_SCALAR: return bind_scalar(context, ast);
     case AST_SUBQUERY_IN: return bind_in(context, ast, bind_expr(context, ast->subquery.operand));
@@ -200,6 +209,22 @@ const Expr *bind_subquery(const ExprContext *context, const AstExpr *ast) {
     Correlation correlation;
     Inner inner = bind_inner(context, ast, &correlation);
     return inner.has_row ? inner.has_row : add_mark(context, ast->span, inner.rows, NULL);
+}
+
+static size_t count_subqueries(const AstExpr *ast, bool *has_or) {
+    if (ast->kind != AST_EXPR_CALL)
+        return ast->kind == AST_EXPR_SUBQUERY;
+    *has_or |= ast->call.is_operator && string_equal(ast->call.name.text, "or");
+    size_t count = 0;
+    LIST_EACH (argument, ast->call.arguments)
+        count += count_subqueries(*argument, has_or);
+    return count;
+}
+
+void subqueries_check_condition(const Binder *binder, const AstExpr *condition) {
+    bool has_or = false;
+    if (count_subqueries(condition, &has_or) > 1 && has_or)
+        binder_require(binder, BEHAVIOUR_SUBQUERIES_BESIDE_OR, condition->span);
 }
 
 // Folds the joined rows back into one for each numbered outer row, whose columns keep their identity.

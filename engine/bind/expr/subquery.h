@@ -19,5 +19,8 @@ struct Subqueries {
 
 const Expr *bind_subquery(const ExprContext *context, const AstExpr *ast);
 
+// Fails if the version cannot take the subqueries of a WHERE or a HAVING together.
+void subqueries_check_condition(const Binder *binder, const AstExpr *condition);
+
 // Makes the joins. `grouping` is what `input` has been through, or NULL.
 const Plan *subqueries_apply(Binder *binder, const Subqueries *subqueries, const Grouping *grouping, const Plan *input);

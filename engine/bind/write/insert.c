@@ -1,5 +1,6 @@
 #include "engine/bind/write/insert.h"
 
+#include "engine/bind/bind.h"
 #include "engine/bind/expr/literal.h"
 #include "engine/bind/expr/typed.h"
 #include "engine/bind/query.h"
@@ -236,6 +237,8 @@ BoundWrite bind_insert(Binder *binder, const AstInsertTarget *ast) {
     write.table = target.table;
     if (target.table->partition_columns.count > 0 && ast->partition.values.count == 0)
         binder_require(binder, BEHAVIOUR_INSERT_WITHOUT_PARTITION, ast->table.span);
+    if (ast->is_overwrite && !ast->is_rebuild && table_is_transactional(target.table))
+        binder_require(binder, BEHAVIOUR_OVERWRITE_OF_ACID, ast->table.span);
     write.partition_values = bind_static_partition(binder, &target, &ast->partition);
     IndexList open = open_columns(binder->arena, &write);
     IndexList given = write.has_column_list ? listed_columns(binder, &target, &write) : open;

@@ -11,6 +11,9 @@ typedef struct Reach {
     int64_t offset; // along the order of the rows
     Wide unit;
     int64_t tick;
+    // Hive scans from the row until one is further than the offset. Where that gives the frame's near edge, as for
+    // the end in `3 PRECEDING AND 1 PRECEDING`, the rows at just that distance are left out.
+    bool is_near_edge;
 } Reach;
 
 static int sign_of(Wide difference) {
@@ -37,6 +40,12 @@ static int compare_wide(Wide value, Wide origin, Wide steps, Wide unit) {
     return (value > target) - (value < target);
 }
 
+// Likewise for decimals, of whose distance Hive counts only the whole part.
+static int compare_decimal(Wide value, Wide origin, Wide steps, Wide unit) {
+    int order = compare_wide(value, origin, steps, unit), away = sign_of(steps);
+    return order == away && compare_wide(value, origin, steps + away, unit) == -away ? 0 : order;
+}
+
 // Whether `other` sorts before (negative) or after (positive) the point that the offset reaches from `row`.
 static int compare_with_reach(const Reach *reach, size_t other, size_t row) {
     const Type *type = reach->key->type;
@@ -48,22 +57,31 @@ static int compare_with_reach(const Reach *reach, size_t other, size_t row) {
     Wide steps = (Wide)reach->offset * direction;
     if (type->layout == LAYOUT_REAL)
         return direction * value_compare(type, value, value_real(origin.real + (double)steps));
+    if (type->kind == TYPE_DECIMAL)
+        return direction * compare_decimal(value.wide, origin.wide, steps, reach->unit);
     if (type->layout == LAYOUT_WIDE)
         return direction * compare_wide(start_of_tick(value.wide, reach->tick), start_of_tick(origin.wide, reach->tick),
                                         steps, reach->unit);
     return direction * compare_wide(value.integer, origin.integer, steps, 1);
 }
 
+static bool is_before_edge(const Reach *reach, size_t other, size_t row, bool is_end) {
+    // For the NULLs that come last, Hive ends the frame with the partition.
+    bool ends_with_nulls = is_end && !reach->order.nulls_first && vector_is_null(reach->key, row);
+    bool takes_ties = is_end != (reach->is_near_edge && !ends_with_nulls);
+    return compare_with_reach(reach, other, row) < takes_ties;
+}
+
 static void find_range_edges(const WindowBlock *block, int64_t offset, int64_t tick, bool is_end, uint32_t *edges) {
     SortColumn order = block->order.items[0];
     const Vector *key = &block->rows.columns[order.position];
-    Reach reach = {order, key, offset, unit_of(key->type), tick};
+    Reach reach = {order, key, offset, unit_of(key->type), tick, .is_near_edge = is_end ? offset < 0 : offset > 0};
     uint32_t edge = 0;
     for (size_t row = 0; row < block->rows.row_count; row++) {
         Extent partition = block->partitions[row];
         if (edge < partition.start)
             edge = partition.start;
-        while (edge < partition.end && compare_with_reach(&reach, edge, row) < is_end)
+        while (edge < partition.end && is_before_edge(&reach, edge, row, is_end))
             edge++;
         edges[row] = edge;
     }
