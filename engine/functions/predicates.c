@@ -109,7 +109,7 @@ static void bind_in(Arena *arena, Call *call) {
     call->vector = in_constants;
 }
 
-#define TRUTH_TEST "boolean|number|text condition as boolean -> boolean"
+#define TRUTH_TEST "boolean|number|string condition as boolean -> boolean"
 
 static const Function functions[] = {
     {"not", "!", .op = OPERATOR_NOT, .signature = TRUTH_TEST, .help = "The opposite. NOT NULL is NULL.",

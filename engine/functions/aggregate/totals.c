@@ -134,16 +134,16 @@ typedef struct TextTotal {
     Text first_unread; // that is not blank
 } TextTotal;
 
-// Text that is no number adds nothing, but makes the sum 0 rather than NULL.
+// Text that is no number adds nothing, but may make the sum 0 rather than NULL.
 static void add_text(const Call *call, Arena *arena, void *state, const Vector *values, size_t slot) {
-    (void)call;
     TextTotal *total = state;
     double number;
-    if (number_parse_double(values->texts[slot], &number))
+    bool is_number = number_parse_double(values->texts[slot], &number);
+    if (is_number)
         total->numbers.sum += number;
     else if (!total->first_unread.length && text_trim(values->texts[slot]).length)
         total->first_unread = text_copy(arena, values->texts[slot]);
-    total->numbers.count++;
+    total->numbers.count += is_number || !call_behaves(call, BEHAVIOUR_SUM_OF_WORDS_IS_NULL);
 }
 
 static void add_texts(const Call *call, Arena *arena, void *const *states, const Vector *arguments, size_t count) {
