@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "engine/functions/family.h"
+#include "engine/functions/time/date_arguments.h"
 #include "engine/state/environment.h"
 #include "values/decimal.h"
 #include "values/time/timestamp.h"
@@ -168,21 +169,25 @@ static Value hash_row(Invocation *invocation, const Value *arguments) {
     return hash_arguments(hash_code, invocation->call, arguments);
 }
 
-// Every version hashes a timestamp as an instant, in the zone of the machine.
-static Value hash_row_in_zone(Invocation *invocation, const Value *arguments) {
+// Every version hashes a timestamp as an instant, in the zone of the machine, and a date as its count of days.
+static Value hash_row_of_times(Invocation *invocation, const Value *arguments) {
     const Call *call = invocation->call;
     Value *moved = arena_copy(invocation->arena, arguments, call->argument_count * sizeof(Value));
-    for (size_t i = 0; i < call->argument_count; i++)
-        if (call->arguments[i].type->kind == TYPE_TIMESTAMP && !moved[i].is_null)
+    for (size_t i = 0; i < call->argument_count; i++) {
+        TypeKind kind = moved[i].is_null ? TYPE_VOID : call->arguments[i].type->kind;
+        if (kind == TYPE_TIMESTAMP)
             moved[i].wide = time_zone_timestamp_to_instant(call->environment->local_zone, moved[i].wide);
+        else if (kind == TYPE_DATE)
+            moved[i].integer = date_to_days(call, moved[i].integer);
+    }
     return hash_row(invocation, moved);
 }
 
 static void bind_hash(Arena *arena, Call *call) {
     (void)arena;
     for (size_t i = 0; i < call->argument_count; i++)
-        if (call->arguments[i].type->kind == TYPE_TIMESTAMP)
-            call->row = hash_row_in_zone;
+        if (type_is_datetime(call->arguments[i].type))
+            call->row = hash_row_of_times;
 }
 
 static Value murmur_hash_row(Invocation *invocation, const Value *arguments) {

@@ -59,8 +59,10 @@ OMISSIONS = [
     # Stable, but wrong by any reading, and beyond what an ordinary job meets.
     Omission("trunc wraps where it keeps over 18 digits", r"trunc\(", part=r"\t-?(\d{16}|[\d.]+E(1[5-9]|[2-9]\d))"),
     Omission("trunc wraps where it keeps over 18 digits", r"trunc\(.*, 10\)$", part=r"\t-?(\d{9}|[\d.]+E(8|9|\d\d))"),
-    Omission("in Shanghai, 2.3 takes noon for the start of two old days on which the clocks jumped",
-             part=r"^date\t(1900-01-01|1949-05-01)$", cluster=r"2\.3 Asia/Shanghai"),
+    Omission("in Shanghai, 2.3 starts two old days at an hour that changes from run to run",
+             part=r"^date\t(1900-01-01|1949-05-01)\b", cluster=r"2\.3 Asia/Shanghai"),
+    Omission("in Shanghai, 2.3's floor moves the start of 1900 by the local mean time", r"floor\(",
+             theirs=r"^timestamp\t1899-12-31 23:54:17$", cluster=r"2\.3 Asia/Shanghai"),
     Omission("3.1 reads '7d' as a number everywhere but beside a DECIMAL column",
              r"\((d[ewz] \S+ '7d'|'7d' \S+ d[ewz])\)$", cluster=r"3\.1"),
     Omission("mask of the least integer overflows", r"mask\w*\(", part=r"\t-(2147483648|9223372036854775808)$"),

@@ -88,6 +88,10 @@ void date_refuse_nulls_and_instants(Arena *arena, Call *call) {
 }
 
 Value date_unsigned_text_value(Arena *arena, int64_t date) {
+    if (date < FIRST_DAY_OF_ERA) {
+        CivilDate civil = date_to_civil(date);
+        return value_text(text_of(string_format(arena, "%04d-%02d-%02d", 1 - civil.year, civil.month, civil.day)));
+    }
     char *text = arena_alloc(arena, DATE_TEXT_SIZE);
     size_t length = date_format(text, date);
     return value_text(text_from((Text){text, length}, text[0] == '+'));
@@ -95,9 +99,11 @@ Value date_unsigned_text_value(Arena *arena, int64_t date) {
 
 Value date_text_value(const Invocation *invocation, int64_t date) {
     enum { END_OF_9999 = 2932896 };
-    if (date > END_OF_9999 && call_behaves(invocation->call, BEHAVIOUR_LONG_YEARS_HAVE_A_SIGN))
+    const Call *call = invocation->call;
+    if ((date > END_OF_9999 && call_behaves(call, BEHAVIOUR_LONG_YEARS_HAVE_A_SIGN)) ||
+        (date < FIRST_DAY_OF_ERA && !call_behaves(call, BEHAVIOUR_DATES_HAVE_ERAS)))
         return cast_value(invocation->arena, value_integer(date), &type_date, &type_string, NULL);
-    return date_unsigned_text_value(invocation->arena, date_as_result(invocation->call, date));
+    return date_unsigned_text_value(invocation->arena, date);
 }
 
 const TimeZone *date_pattern_zone(const Call *call) {

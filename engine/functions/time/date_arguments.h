@@ -62,7 +62,7 @@ static inline int64_t date_as_result(const Call *call, int64_t date) {
 Wide timestamp_to_days(const Call *call, Wide timestamp);
 Wide timestamp_of_days(const Call *call, Wide timestamp);
 
-// A date as a STRING, which several functions return. The second never writes a plus sign before the year.
+// A date as a STRING, which several functions return. The second never writes a sign before the year.
 Value date_text_value(const Invocation *invocation, int64_t date);
 Value date_unsigned_text_value(Arena *arena, int64_t date);
 

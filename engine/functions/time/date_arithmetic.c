@@ -61,7 +61,7 @@ static Value add_months(Invocation *invocation, const Value *arguments) {
     if (date_is_hybrid(call, moved)) // which lacks ten days of October 1582
         moved = date_from_hybrid(date_to_hybrid(moved));
     if (call->argument_count == 2)
-        return date_unsigned_text_value(invocation->arena, date_without_era(moved));
+        return date_unsigned_text_value(invocation->arena, moved);
     return date_formatted_value(invocation, date_prepared(invocation, arguments[2].text, date_prepare_pattern),
                                 timestamp + timestamp_from_date(date_to_hybrid(moved) - given), NULL);
 }
