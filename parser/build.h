@@ -65,6 +65,7 @@ AstExprList ast_pair(Arena *arena, AstExpr *first, AstExpr *second);
 
 AstFrame ast_short_frame(AstFrameKind kind, AstBound start, Span span);
 AstSortKeyList ast_ascending(Arena *arena, AstExprList exprs);
+AstSortKeyList ast_clustered(Arena *arena, AstExprList exprs); // the same, with NULLs first in every version
 // The members of a list that is only `(a, b)`; any other list as it is.
 AstExprList ast_unwrapped(AstExprList exprs);
 AstSortKeyList ast_unwrapped_keys(Arena *arena, AstSortKeyList keys);

@@ -12,6 +12,13 @@ AstFrame ast_short_frame(AstFrameKind kind, AstBound start, Span span) {
     return (AstFrame){kind, start, {.kind = AST_BOUND_CURRENT_ROW, .span = span}, span};
 }
 
+AstSortKeyList ast_clustered(Arena *arena, AstExprList exprs) {
+    AstSortKeyList keys = ast_ascending(arena, exprs);
+    LIST_EACH (key, keys)
+        key->nulls = AST_NULLS_FIRST;
+    return keys;
+}
+
 AstSortKeyList ast_ascending(Arena *arena, AstExprList exprs) {
     AstSortKeyList keys = {0};
     LIST_EACH (expr, exprs)

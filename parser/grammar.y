@@ -164,7 +164,7 @@ column_list: "(" names ")"  { $$ = $2; };
 opt_column_list: %empty { NOTHING($$); } | column_list;
 
 table_name
-    : name           { $$ = ast_table_name(arena, $1); }
+    : name           { $$ = ast_table_name(arena, $1); if ($$.database.text) NEEDS(DOTS_IN_TABLE_NAMES, @1); }
     | name "." name  { $$ = (AstTableName){$1, $3, @$}; }
     ;
 

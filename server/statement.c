@@ -101,12 +101,10 @@ static void check_semicolon(Arena *arena, Span statement, Connection *connection
     const Source rest = {.text = text_from(statement.source->text, statement.end)};
     if (lexer_scan(arena, &rest).items[0].kind == LEXEME_END)
         return;
-    if (connection_behaviours(connection)->version == HIVE_UNNAMED)
-        note(reporter, "HiveServer2 expects a statement without its semicolon");
-    else
-        fail_at(statement, ERROR_SYNTAX,
-                "HiveServer2 expects a statement without its semicolon" HINT
-                "leave it out: SQL would fail there, and SET would keep it in the value");
+    if (!connection_behaves(connection, BEHAVIOUR_SEMICOLON_FROM_CLIENT))
+        fail_at(statement, ERROR_SYNTAX, "HiveServer2 expects a statement without its semicolon" HINT "%s",
+                behaviour_row(BEHAVIOUR_SEMICOLON_FROM_CLIENT)->advice);
+    note(reporter, "HiveServer2 expects a statement without its semicolon");
 }
 
 static void require_one_statement(Arena *arena, const Source *source, Connection *connection, Reporter reporter) {

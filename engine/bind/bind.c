@@ -24,6 +24,7 @@ BoundStatement *bound_replace_plans(Arena *arena, const BoundStatement *bound, P
 
 static void bind_view_query(Binder *binder, BoundStatement *bound, const AstQuery *query) {
     binder->view_source = query->span.source;
+    binder->makes_columns = true;
     bound->query = plan_validated(binder->arena, bind_query(binder, query), "the binder");
     bound->view_text = view_text_finish(binder, query->span);
 }
@@ -46,6 +47,7 @@ static void bind_queries(Binder *binder, BoundStatement *bound, const AstStateme
     case AST_STATEMENT_QUERY: bound->query = bind_query(binder, ast->query); break;
     case AST_STATEMENT_INSERT:
         binder->shared_source = shared_source_of(ast);
+        binder->inserts = ast->insert.targets.count == 1;
         LIST_EACH (target, ast->insert.targets)
             LIST_PUSH(arena, bound->writes, bind_insert(binder, target));
         break;

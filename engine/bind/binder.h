@@ -61,12 +61,14 @@ typedef struct Binder {
     const AstTableRef *shared_source; // the FROM of a multi-insert
     const Source *view_source;        // of the view being created, or NULL
     LIST(Respelling) respellings;
-    const AstTableRef *shown_whole; // the FROM of a bare `select *`, whose columns may share names
-    ColumnMap partition_keys;       // partition columns, and the copies that a star or a UNION made of them
-    const Source *scanned_source;   // the last whose names were looked at, and what was found
+    const AstOrdering *outermost_ordering; // that of the statement's own query
+    const AstTableRef *shown_whole;        // the FROM of a bare `select *`, whose columns may share names
+    ColumnMap partition_keys;              // partition columns, and the copies that a star or a UNION made of them
+    const Source *scanned_source;          // the last whose names were looked at, and what was found
     bool names_virtual_columns;
     bool reads_clock;
-    bool makes_columns;        // in the query of CREATE TABLE AS
+    bool makes_columns;        // in the query of CREATE TABLE AS or of a new view
+    bool inserts;              // into one table
     LIST(EpochUse) epoch_uses; // those that no other has undone
 } Binder;
 

@@ -41,9 +41,9 @@ static Relation join_using(Binder *binder, const AstJoin *ast, Plan *join, Relat
         ExprList pair = EXPRS(expr_column(arena, name->span, ours), expr_column(arena, name->span, theirs));
         LIST_PUSH(arena, equalities, typed_call(binder, name->span, "=", pair));
         const Column *shown = join->join.kind == JOIN_RIGHT ? theirs : ours;
-        if (join->join.kind == JOIN_FULL)
+        if (join->join.kind == JOIN_FULL && environment_behaves(binder->environment, BEHAVIOUR_MERGED_USING_COLUMNS))
             shown = plan_compute(arena, merging, name->text, typed_coalesce(binder, name->span, pair));
-        scope_add(arena, scope, (ScopeEntry){NULL, name->text, shown, VISIBLE});
+        scope_add(arena, scope, (ScopeEntry){NULL, name->text, shown, VISIBLE_AS_MERGED});
         column_map_put(arena, &merged, ours, shown);
         column_map_put(arena, &merged, theirs, shown);
     }
@@ -54,7 +54,7 @@ static Relation join_using(Binder *binder, const AstJoin *ast, Plan *join, Relat
         scope_add(arena, scope, kept);
     }
     join->join.condition = expr_and(arena, equalities);
-    return (Relation){join->join.kind == JOIN_FULL ? merging : join, scope};
+    return (Relation){merging->project.computed.count ? merging : join, scope};
 }
 
 static void refuse_lateral_view(const AstTableRef *side) {

@@ -66,10 +66,14 @@ static void bind_sets(Grouping *grouping, const AstSelectItemList *selected) {
     if (plan->keys.count > most_keys)
         fail_at(ast->span, ERROR_LIMIT, "this grouping takes at most %zu keys", most_keys);
     uint64_t no_keys = (UINT64_C(1) << plan->keys.count) - 1;
-    if (ast->kind == AST_GROUP_SETS)
-        LIST_EACH (set, ast->sets)
-            LIST_PUSH(arena, plan->grouping_sets, bind_set(grouping, *set, no_keys, selected));
-    else
+    bool has_keys = false;
+    LIST_EACH (set, ast->sets) {
+        has_keys |= set->count > 0;
+        LIST_PUSH(arena, plan->grouping_sets, bind_set(grouping, *set, no_keys, selected));
+    }
+    if (ast->kind == AST_GROUP_SETS && !has_keys)
+        fail_at(ast->span, ERROR_GROUPING, "every grouping set is empty" HINT "for a total alone, leave GROUP BY out");
+    if (ast->kind != AST_GROUP_SETS)
         for (uint64_t set = 0; set <= no_keys; set = ast->kind == AST_GROUP_CUBE ? set + 1 : set * 2 + 1)
             LIST_PUSH(arena, plan->grouping_sets, set);
     plan->grouping_id = column_new(arena, "grouping__id", &type_bigint);

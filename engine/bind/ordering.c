@@ -2,6 +2,7 @@
 
 #include "common/min_max.h"
 #include "engine/bind/expr/literal.h"
+#include "engine/bind/expr/typed.h"
 
 static bool is_position(const Binder *binder, const AstExpr *ast, int64_t *position) {
     return literal_is_position(ast, position) && environment_flag(binder->environment, "hive.orderby.position.alias");
@@ -11,11 +12,18 @@ static const Expr *bind_order_key(const ExprContext *context, const AstExpr *ast
     int64_t position;
     if (!is_position(context->binder, ast, &position))
         return bind_expr(context, ast);
-    if (position < 1 || (uint64_t)position > selected.count)
+    if (position >= 1 && (uint64_t)position <= selected.count)
+        return selected.items[position - 1];
+    const Environment *environment = context->binder->environment;
+    if (!behaves_at(&environment->behaviours, BEHAVIOUR_ORDER_IGNORES_MISSING_ITEMS, ast->span))
         fail_at(ast->span, ERROR_INVALID,
                 "the select list has no item %lld" HINT "a number in ORDER BY is a position, from 1",
                 (long long)position);
-    return selected.items[position - 1];
+    warn_at(environment->reporter, ast->span, "ignored-position",
+            "the select list has no item %lld, so this sorts nothing" DETAIL "Hive 2.3 and 4 refuse it" HINT
+            "a number in ORDER BY is a position, from 1",
+            (long long)position);
+    return bind_expr(context, ast);
 }
 
 SortKeyList ordering_bind_keys(const ExprContext *context, const AstOrdering *ast, ExprList selected) {
@@ -116,12 +124,31 @@ void ordering_check_reach(const ExprContext *context, const AstOrdering *ast, co
         check_shuffle_key(context, key->expr, list);
 }
 
-const Plan *ordering_apply(Arena *arena, const AstOrdering *ast, SortKeyList keys, const Plan *input,
+static bool is_dropped(const Binder *binder, const AstOrdering *ast) {
+    const Environment *environment = binder->environment;
+    return ast != binder->outermost_ordering && !ast->limit.span.source && ast->distribute_by.count == 0 &&
+           environment_behaves(environment, BEHAVIOUR_INNER_SORTS_ARE_DROPPED) &&
+           !environment_behaves(environment, BEHAVIOUR_KEPT_INNER_SORTS);
+}
+
+// A sort by a constant moves no row, and stays in the plan for `check` to warn of.
+static SortKeyList no_order(Binder *binder, Span span) {
+    SortKeyList keys = {0};
+    LIST_PUSH(binder->arena, keys, (SortKey){typed_boolean(binder, span, true), .span = span});
+    return keys;
+}
+
+const Plan *ordering_apply(Binder *binder, const AstOrdering *ast, SortKeyList keys, const Plan *input,
                            ColumnList columns) {
+    Arena *arena = binder->arena;
     if (keys.count) {
         bool is_total = ast->order_by.count > 0;
         Plan *sort = plan_new(arena, PLAN_SORT, is_total ? ast->order_span : ast->sort_span, input);
-        sort->sort = (SortPlan){keys, NO_LIMIT, is_total};
+        sort->sort = (SortPlan){keys, NO_LIMIT, .is_total = is_total};
+        if (is_dropped(binder, ast)) {
+            sort->sort.dropped = keys;
+            sort->sort.keys = no_order(binder, sort->span);
+        }
         sort->columns = columns;
         input = sort;
     }
@@ -144,5 +171,5 @@ const Plan *ordering_of_result(Binder *binder, const AstOrdering *ast, const Pla
         bind_exprs(&context, ast->distribute_by);
         keys = ordering_bind_keys(&context, ast, selected);
     }
-    return ordering_apply(arena, ast, keys, result, result->columns);
+    return ordering_apply(binder, ast, keys, result, result->columns);
 }

@@ -9,7 +9,7 @@
 SortKeyList ordering_bind_keys(const ExprContext *context, const AstOrdering *ast, ExprList selected);
 
 // Sorts and limits `input`, and hands on only `columns`.
-const Plan *ordering_apply(Arena *arena, const AstOrdering *ast, SortKeyList keys, const Plan *input,
+const Plan *ordering_apply(Binder *binder, const AstOrdering *ast, SortKeyList keys, const Plan *input,
                            ColumnList columns);
 
 // For a query whose ordering sees its result alone, as a UNION's does.

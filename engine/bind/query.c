@@ -97,7 +97,7 @@ static const Plan *combine(Binder *binder, const AstQuery *ast, PlanList inputs)
     // Hive shows the columns under an alias that it makes up.
     bool is_ordered = ast->ordering.order_by.count || ast->ordering.sort_by.count || ast->ordering.limit.span.source;
     const char *qualifier = is_ordered ? "_u2" : "_u1";
-    if (!is_ordered && !environment_behaves(binder->environment, BEHAVIOUR_UNIONS_HAVE_AN_ALIAS))
+    if (!environment_behaves(binder->environment, BEHAVIOUR_UNIONS_HAVE_AN_ALIAS))
         qualifier = NULL;
     ColumnList first = inputs.items[0]->columns;
     for (size_t i = 0; i < first.count; i++) {
@@ -173,6 +173,13 @@ static const Plan *bind_by_kind(Binder *binder, const AstQuery *ast) {
 
 const Plan *bind_query(Binder *binder, const AstQuery *ast) {
     Surroundings saved = binder->surroundings;
+    // Parentheses and a WITH around a query leave it the outermost.
+    if (binder->depth == 0) {
+        const AstQuery *inner = ast;
+        while (inner->kind == AST_QUERY_NESTED && !inner->ordering.order_by.count && !inner->ordering.sort_by.count)
+            inner = inner->nested;
+        binder->outermost_ordering = &inner->ordering;
+    }
     binder_enter(binder, ast->span);
     query_open_ctes(binder, ast->with);
     const Plan *plan = bind_by_kind(binder, ast);

@@ -2,6 +2,7 @@
 
 #include "common/string_list.h"
 #include "common/suggest.h"
+#include "engine/bind/bind.h"
 
 enum { NAMES_IN_A_HINT = 12 };
 
@@ -64,6 +65,23 @@ const ScopeEntry *scope_find(const Scope *scope, const char *table, const AstNam
         found = entry;
     }
     return found;
+}
+
+const ScopeEntry *scope_last_namesake(const Scope *scope, const char *table, const AstName *name) {
+    const IndexList *namesakes = text_map_get(&scope->by_name, text_of(name->text));
+    const ScopeEntry *last = NULL;
+    size_t count = 0;
+    for (size_t i = 0; namesakes && i < namesakes->count; i++) {
+        const ScopeEntry *entry = &scope->entries.items[namesakes->items[i]];
+        if (!answers_to(entry, table))
+            continue;
+        if (!entry->table || (last && !(string_equal(entry->table, last->table) &&
+                                        columns_are_of_two_tables(entry->column, last->column))))
+            return NULL;
+        last = entry;
+        count++;
+    }
+    return count > 1 ? last : NULL;
 }
 
 static const char *list_names(Arena *arena, const char *what, StringList names) {

@@ -7,6 +7,7 @@
 typedef enum Visibility {
     VISIBLE,
     VISIBLE_IF_NAMED,     // a virtual column: no star shows it
+    VISIBLE_AS_MERGED,    // what the two sides of a USING column make together
     VISIBLE_IF_QUALIFIED, // one side of a USING column: the bare name means the merged one
 } Visibility;
 
@@ -46,6 +47,9 @@ bool scope_has_table(const Scope *scope, const char *table);
 
 // `table` may be NULL. Returns NULL if there is no such column, and fails if there are two.
 const ScopeEntry *scope_find(const Scope *scope, const char *table, const AstName *name);
+
+// The last of several columns with this name that one subquery took from different tables. NULL in any other case.
+const ScopeEntry *scope_last_namesake(const Scope *scope, const char *table, const AstName *name);
 
 // Fails with the nearest name as a hint.
 _Noreturn void scope_fail_unknown(Arena *arena, const Scope *scope, const char *table, const AstName *name);

@@ -100,6 +100,9 @@ static Plan *project_select_list(Select *select) {
     ExprContext in_having = context_after_list(select, "HAVING"), in_qualify = context_after_list(select, "QUALIFY");
     in_having.keys_hide_aliases = true;
     in_having.place = PLACE_FILTER;
+    if (select->ast->having.expr && !select->ast->group_by.span.source && !select->ast->is_distinct &&
+        !environment_behaves(binder->environment, BEHAVIOUR_ALIAS_IN_LONE_HAVING))
+        in_having.aliases = NULL;
     in_having.windows = NULL;
     in_having.subqueries = &select->having_subqueries;
     size_t selected_calls = grouping->plan.calls.count;
@@ -189,7 +192,7 @@ static const Plan *bind_plain_select(Select *select, const AstOrdering *ordering
     ordering_check_reach(&in_ordering, ordering, &select->list);
     if (!refusal)
         keep_sorted_columns(arena, project, keys);
-    return ordering_apply(arena, ordering, keys, result, columns);
+    return ordering_apply(select->binder, ordering, keys, result, columns);
 }
 
 // Works out the arguments of a table function or a script as a select list, and makes `arguments` read that.

@@ -136,8 +136,9 @@ typedef struct WindowPlan {
 // The sort is stable.
 typedef struct SortPlan {
     SortKeyList keys;
-    size_t limit;  // only this many rows are needed, or NO_LIMIT
-    bool is_total; // ORDER BY, rather than SORT, DISTRIBUTE or CLUSTER BY, which promise no order on a cluster
+    size_t limit;        // only this many rows are needed, or NO_LIMIT
+    bool is_total;       // ORDER BY, rather than SORT, DISTRIBUTE or CLUSTER BY, which promise no order on a cluster
+    SortKeyList dropped; // the keys as written, if Hive leaves this sort out; `keys` is then a constant
 } SortPlan;
 
 typedef struct LimitPlan {

@@ -204,6 +204,8 @@ void alter_run(const StatementRun *run, const AstAlter *ast) {
         fail_at(ast->name.span, ERROR_UNSUPPORTED,
                 "an Avro table's schema cannot be changed" HINT "create the table again");
     subject_check_object(table, ast->object, "ALTER", ast->name.span);
+    if (ast->cascades && table->partition_columns.count == 0)
+        fail_at(ast->name.span, ERROR_INVALID, "%s has no partitions" HINT "leave CASCADE out", table->name);
     alter_check(run, ast, table);
     // A view's partitions are only labels.
     if (table->kind == TABLE_VIEW && ast->partitions.count > 0)

@@ -50,6 +50,9 @@ static const Plan *take_query_columns(const StatementRun *run, const AstCreateTa
     if (ast->schema.columns.count > 0)
         fail_at(ast->schema.columns.items[0].span, ERROR_INVALID,
                 "CREATE TABLE AS cannot list its columns" HINT "name them in the query, with AS and CAST");
+    if (ast->buckets.span.source)
+        fail_at(ast->buckets.span, ERROR_INVALID,
+                "CREATE TABLE AS cannot have buckets" HINT "create the table, then insert into it");
     const Plan *query = run->bound->query;
     FieldList fields = numbered_fields(run, query);
     bool *partitions = NEW_ARRAY(run->arena, bool, fields.count);

@@ -17,7 +17,7 @@ static void save_with_changes(const StatementRun *run, Database database, const 
 }
 
 void database_create(const StatementRun *run, const AstDatabase *ast) {
-    subject_check_name(ast->name.text, ast->name.span, "database");
+    subject_check_written_name(run, ast->name.text, ast->name.span, "database");
     if (!warehouse_has_database(run->environment->warehouse, ast->name.text))
         save_with_changes(run, (Database){.name = ast->name.text, .comment = ast->comment}, ast);
     else if (!ast->if_not_exists)

@@ -12,7 +12,7 @@ typedef struct InputTable {
 
 typedef struct Inputs {
     Arena *arena;
-    const Environment *environment;
+    const StatementRun *run;
     LIST(InputTable) tables;
     TextMap partitions; // a set of names
 } Inputs;
@@ -34,7 +34,8 @@ static void add_table(Inputs *inputs, const char *name, const char *kind, const 
 
 static void add_tables(Inputs *inputs, const Plan *plan, const char *view) {
     if (plan->kind == PLAN_SCAN)
-        add_table(inputs, name_of(inputs->arena, plan->scan.table), table_type(plan->scan.table), view);
+        add_table(inputs, name_of(inputs->arena, plan->scan.table),
+                  table_type(subject_as_listed(inputs->run, plan->scan.table)), view);
     if (plan->kind == PLAN_VALUES)
         add_table(inputs, "_dummy_database@_dummy_table", "MANAGED_TABLE", view);
     if (plan->kind == PLAN_NAMED && plan->named.view) {
@@ -52,7 +53,7 @@ static void add_partitions(Inputs *inputs, const Plan *plan) {
         add_partitions(inputs, *input);
     if (plan->kind != PLAN_SCAN || plan->scan.table->partition_columns.count == 0)
         return;
-    PartitionList partitions = exec_scanned_partitions(arena, inputs->environment, &plan->scan);
+    PartitionList partitions = exec_scanned_partitions(arena, inputs->run->environment, &plan->scan);
     LIST_EACH (partition, partitions) {
         const char *name = string_format(arena, "%s@%s", name_of(arena, plan->scan.table), partition->name);
         text_map_put(arena, &inputs->partitions, text_of(name), name);
@@ -61,7 +62,7 @@ static void add_partitions(Inputs *inputs, const Plan *plan) {
 
 // Only the rewrites find which partitions are needed.
 static void add_inputs(Inputs *inputs, const Plan *plan) {
-    Environment rewriting = *inputs->environment;
+    Environment rewriting = *inputs->run->environment;
     rewriting.options.skips_rewrites = false;
     add_tables(inputs, plan, NULL);
     add_partitions(inputs, plan_simplify(inputs->arena, &rewriting, plan));
@@ -86,7 +87,7 @@ Text explain_dependency(const StatementRun *run) {
     const BoundStatement *bound = run->bound;
     if (!bound->query && bound->writes.count == 0)
         fail(ERROR_UNSUPPORTED, "EXPLAIN DEPENDENCY is supported only for a statement that has a query");
-    Inputs inputs = {run->arena, .environment = run->environment};
+    Inputs inputs = {run->arena, .run = run};
     if (bound->query)
         add_inputs(&inputs, bound->query);
     LIST_EACH (write, bound->writes)

@@ -7,6 +7,7 @@
 #include "storage/formats/format.h"
 
 #define PURGE_PROPERTY "external.table.purge"
+#define SIGNS " -+$#@"
 
 enum { LONGEST_NAME = 128 };
 
@@ -26,9 +27,9 @@ QualifiedName subject_name(const StatementRun *run, AstTableName name) {
                            name.span};
 }
 
-void subject_check_name(const char *name, Span span, const char *what) {
+static void check_name(const char *name, Span span, const char *what, const char *signs) {
     size_t length = 0;
-    while (isalnum((unsigned char)name[length]) || name[length] == '_')
+    while (name[length] && (isalnum((unsigned char)name[length]) || strchr(signs, name[length])))
         length++;
     if (name[length] || length == 0 || length > LONGEST_NAME)
         fail_at(span, ERROR_INVALID,
@@ -36,10 +37,20 @@ void subject_check_name(const char *name, Span span, const char *what) {
                 LONGEST_NAME);
 }
 
+void subject_check_name(const char *name, Span span, const char *what) {
+    check_name(name, span, what, "_");
+}
+
+void subject_check_written_name(const StatementRun *run, const char *name, Span span, const char *what) {
+    check_name(name, span, what, "_" SIGNS);
+    if (strpbrk(name, SIGNS))
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_SIGNS_IN_TABLE_NAMES, span);
+}
+
 QualifiedName subject_new_name(const StatementRun *run, AstTableName name) {
     QualifiedName qualified = subject_name(run, name);
     subject_database(run, (AstName){.text = qualified.database, .span = name.span});
-    subject_check_name(qualified.name, name.span, "table");
+    subject_check_written_name(run, qualified.name, name.span, "table");
     return qualified;
 }
 

@@ -21,6 +21,9 @@ QualifiedName subject_new_name(const StatementRun *run, AstTableName name);
 // Fails unless this has only letters, digits and underscores. `what` is "table" or "database".
 void subject_check_name(const char *name, Span span, const char *what);
 
+// The same for a name in a statement, which some versions let have spaces and signs.
+void subject_check_written_name(const StatementRun *run, const char *name, Span span, const char *what);
+
 // Fails if there is no such table or view.
 const Table *subject_table(const StatementRun *run, AstTableName name);
 

@@ -205,7 +205,7 @@ ordering_clause
     | DISTRIBUTE BY key_exprs  { $$ = (AstOrdering){.distribute_by = $3, .distribute_span = @$}; }
     | SORT BY sort_by_keys     { $$ = (AstOrdering){.sort_by = $3, .sort_span = @$}; }
     | CLUSTER BY key_exprs
-        { $$ = (AstOrdering){.sort_by = ast_ascending(arena, $3), .distribute_by = $3, .sort_span = @$,
+        { $$ = (AstOrdering){.sort_by = ast_clustered(arena, $3), .distribute_by = $3, .sort_span = @$,
                              .distribute_span = @$}; }
     | LIMIT count               { $$ = (AstOrdering){.limit = {$2, 0, @$}}; }
     | LIMIT count "," count     { $$ = (AstOrdering){.limit = {$4, $2, @$}}; }

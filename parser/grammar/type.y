@@ -40,7 +40,13 @@ local_timestamp: TIMESTAMPLOCALTZ | TIMESTAMP WITH LOCAL TIME ZONE;
 
 members
     : member              { START($$, $1); }
-    | members "," member  { APPEND($$, $3); }
+    | members "," member
+        {
+            LIST_EACH (earlier, $1)
+                if (string_equal(earlier->name, $3.name))
+                    NEEDS(REPEATED_MEMBERS, @3);
+            APPEND($$, $3);
+        }
     ;
 
 member: name ":" type opt_comment  { $$ = type_member(arena, $1.written, $3); };

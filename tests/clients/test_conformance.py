@@ -81,10 +81,10 @@ class ConformanceTest(ServerTest):
 
     def check_file(self, path: Path) -> int:
         """Returns how many records it ran. The server starts again where the file changes its version."""
-        version, served, count = "default", None, 0
+        served, count = None, 0
         for record in slt.read(path):
-            version = next((line.split()[1] for line in record.comments if line.startswith("hive ")), version)
-            if not record.head:
+            version = record.hive
+            if not record.head or not record.runs_in(version):
                 continue
             if version != served:
                 self.serve("--warehouse", path.relative_to(slt.TESTS), "--no-password", "--map", f"/data={slt.DATA}",

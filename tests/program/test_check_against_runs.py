@@ -125,7 +125,8 @@ class CasesTest(CheckTest):
         count = 0
         for path in sorted([*ROOT.glob("tests/conformance/**/*.slt"), *ROOT.glob("tests/sql/**/*.slt")]):
             # A check goes on as if a missing database were there, and a run does not.
-            parts = ["default", *re.split(r"^hive (\S+)$", path.read_text(errors="replace"), flags=re.M)]
+            own = re.sub(r"^onlyif .*\n(?:.+\n)+", "", path.read_text(errors="replace"), flags=re.M)
+            parts = ["default", *re.split(r"^hive (\S+)$", own, flags=re.M)]
             sections = zip(parts[::2], parts[1::2], strict=True)
             records = [(version, *found) for version, text in sections for found in record.findall(text)]
             records = [found for found in records if found[3] != "no-database"]

@@ -221,6 +221,11 @@ class DefinitionsTest(TrapTest):
         script = "create table t (a int); select a from t tablesample (1 percent)"
         self.assertIn("every row", self.error(script, "--strict"))
 
+    def test_mistakes_that_only_3_1_lets_pass(self):
+        self.expect("ignored-position", ["0", "3"], ["1", "2", "x"], "select k, x from a order by @")
+        joined = "select @ from (select a.k, b.k, a.x from a join b on a.k = b.k) s"
+        self.expect("shared-name", ["k", "s.k"], ["x"], joined)
+
     def test_a_comment_silences_each(self):
         script = """
             -- skep: ignore bare-decimal, delimiter-is-one-byte

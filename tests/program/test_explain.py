@@ -81,6 +81,7 @@ class ExplainTest(SkepTest):
         )
         for flags in [], ["--no-rewrites"]:
             self.assertEqual(self.sql(script, "--warehouse", f"w{len(flags)}", *flags), expected)
+        self.assertEqual(self.sql(script, "--scratch", "--hive", "4"), expected.replace("MANAGED", "EXTERNAL"))
 
     def test_formatted_is_json_and_other_reports_are_refused(self):
         formatted = json.loads(self.sql("explain formatted select 1"))

@@ -176,7 +176,8 @@ class WarningsTest(TrapTest):
 
     def test_the_manual_lists_every_warning(self):
         sources = "".join(path.read_text() for path in (ROOT / "verify/check").glob("*.c"))
-        names = {"undefined-variable", "sample-is-whole-table", *re.findall(r'"([a-z]{2,}(?:-[a-z]+)+)"[,;]', sources)}
+        of_the_binder = {"sample-is-whole-table", "ignored-position", "shared-name"}
+        names = {"undefined-variable", *of_the_binder, *re.findall(r'"([a-z]{2,}(?:-[a-z]+)+)"[,;]', sources)}
         self.assertEqual(
             set(re.findall(r"^\| `([a-z]+-[a-z-]+)` \|", (ROOT / "docs/check.md").read_text(), re.M)), names
         )
@@ -192,6 +193,7 @@ class WarningsTest(TrapTest):
         self.assertTrue(paths)
         for path in paths:
             with self.subTest(path.name):
-                records = re.findall(r"^(?:statement ok|query).*\n((?:(?!----).+\n)+)", path.read_text(), re.M)
+                own = re.sub(r"^onlyif .*\n(?:.+\n)+", "", path.read_text(), flags=re.M)
+                records = re.findall(r"^(?:statement ok|query).*\n((?:(?!----).+\n)+)", own, re.M)
                 self.assertGreater(len(records), 5)
                 self.assertEqual(self.findings("\n;\nuse default;\n".join(records), "-d", "data=."), [])

@@ -26,7 +26,7 @@ void traps_in_needed_order(const Review *review, const Plan *plan) {
     Span span = named->named.kind == NAMED_VIEW ? named->span : sort->span;
     warn_at(reporter_for(review, span), span, "dropped-order",
             "Hive drops the sort of a subquery or a view that has no LIMIT" DETAIL
-            "what reads these rows depends on their order, which skep keeps and a cluster from Hive 3 on does not" HINT
+            "what reads these rows depends on their order, which a cluster from Hive 3 on does not keep" HINT
             "sort in the outer query, or SET hive.remove.orderby.in.subquery=false");
 }
 

@@ -165,7 +165,17 @@ static void read_operator(Reader *reader, const Plan *plan) {
     reader->tried = NULL;
 }
 
+// A sort that is dropped gets the warning `dropped-order`, and only where its order is needed.
+static const Plan *as_written(Arena *arena, const Plan *plan) {
+    if (plan->kind != PLAN_SORT || plan->sort.dropped.count == 0)
+        return plan;
+    Plan *sort = plan_copy(arena, plan);
+    sort->sort.keys = plan->sort.dropped;
+    return sort;
+}
+
 static void read_plan(Reader *reader, const Plan *plan) {
+    plan = as_written(reader->scratch, plan);
     Span outer = reader->place;
     reader->place = place_of(reader, plan->span);
     LIST_EACH (input, plan->inputs)

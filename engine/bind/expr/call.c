@@ -147,7 +147,8 @@ const Expr *bind_call(const ExprContext *context, const AstExpr *ast) {
     case FUNCTION_AGGREGATE:
         return call->over ? bind_window_call(context, ast, function) : bind_aggregate_call(context, ast, function);
     case FUNCTION_WINDOW:
-        return (call->within_group.count ? bind_hypothetical_rank : bind_window_call)(context, ast, function);
+        return (is_hypothetical_rank(binder, ast, function) ? bind_hypothetical_rank : bind_window_call)(context, ast,
+                                                                                                         function);
     case FUNCTION_TABLE: break;
     }
     fail_on_rows(ast);

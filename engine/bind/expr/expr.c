@@ -17,13 +17,29 @@ static void note_outer_column(const ExprContext *context, const Column *column, 
     column_map_put(binder->arena, &binder->surroundings.correlation->used, column, column);
 }
 
+static const ScopeEntry *find_entry(const Binder *binder, const Scope *scope, const char *table, const AstName *name) {
+    const Environment *environment = binder->environment;
+    const ScopeEntry *entry = scope_last_namesake(scope, table, name);
+    if (entry && behaves_at(&environment->behaviours, BEHAVIOUR_LAST_NAMESAKE_WINS, name->span)) {
+        warn_at(environment->reporter, name->span, "shared-name",
+                "%s has two columns called %s, and this reads the last" DETAIL "Hive 2.3 and 4 refuse it" HINT
+                "rename one with AS",
+                entry->table, name->text);
+        return entry;
+    }
+    entry = scope_find(scope, table, name);
+    if (entry && entry->visibility == VISIBLE_AS_MERGED)
+        binder_require(binder, BEHAVIOUR_MERGED_USING_COLUMNS, name->span);
+    return entry;
+}
+
 // Looks in the query's own FROM, then in that of the query around it. NULL if neither has the column.
 static const Expr *find_column(const ExprContext *context, const char *table, const AstName *name, Span span) {
     Binder *binder = context->binder;
     Correlation *correlation = binder->surroundings.correlation;
-    const ScopeEntry *entry = scope_find(context->scope, table, name);
+    const ScopeEntry *entry = find_entry(binder, context->scope, table, name);
     if (!entry && correlation && !(table && scope_has_table(context->scope, table))) {
-        entry = scope_find(correlation->scope, table, name);
+        entry = find_entry(binder, correlation->scope, table, name);
         if (entry)
             note_outer_column(context, entry->column, span);
     }

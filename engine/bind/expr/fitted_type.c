@@ -4,8 +4,15 @@
 #include "engine/bind/expr/typed.h"
 #include "values/decimal.h"
 
+// Whether the statement keeps what this behaviour brings.
+static bool lasts(const Binder *binder, Behaviour behaviour) {
+    if (binder->view_source)
+        return behaviour == BEHAVIOUR_NEW_COLUMNS_FIT_DECIMAL_BRANCHES;
+    return binder->makes_columns || (binder->inserts && behaviour == BEHAVIOUR_NEW_COLUMNS_DIVIDE_AVERAGES);
+}
+
 static bool calcite_behaves(const Binder *binder, Behaviour behaviour, Span span) {
-    return binder->makes_columns && !word_is(environment_setting(binder->environment, "hive.cbo.enable"), "false") &&
+    return lasts(binder, behaviour) && !word_is(environment_setting(binder->environment, "hive.cbo.enable"), "false") &&
            behaves_at(&binder->environment->behaviours, behaviour, span);
 }
 

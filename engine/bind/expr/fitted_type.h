@@ -1,5 +1,6 @@
 // Calcite works a query's types out again, and not always as Hive did at first. In a SELECT that is an accident of the
-// plan, but CREATE TABLE AS keeps it in its columns. Elsewhere, these change nothing.
+// plan, but CREATE TABLE AS keeps it in its columns, and a view or an insert some of it. Elsewhere, these change
+// nothing.
 #pragma once
 
 #include "engine/bind/grouping.h"

@@ -32,8 +32,8 @@ static void add_key(Ranking *ranking, SortKey key, const Expr *value) {
 }
 
 static const Expr *count_where(const Ranking *ranking, const Expr *condition, bool is_distinct) {
-    const Expr *counted =
-        is_distinct ? call(ranking, "struct", ranking->keys) : typed_boolean(ranking->binder, ranking->span, true);
+    const Expr *counted = is_distinct && ranking->keys.count ? call(ranking, "struct", ranking->keys)
+                                                             : typed_boolean(ranking->binder, ranking->span, true);
     ExprList arguments = {0};
     LIST_PUSH(ranking->binder->arena, arguments, typed_case(ranking->binder, ranking->span, EXPRS(condition, counted)));
     return grouping_aggregate(ranking->grouping, ranking->span, function_find("count"), arguments, is_distinct);
@@ -55,10 +55,20 @@ static const Expr *fraction(const Ranking *ranking, WindowFunction function) {
     return typed_coalesce(ranking->binder, ranking->span, EXPRS(share, of_no_rows));
 }
 
+static bool is_ranking(const Function *function) {
+    return function->window >= WINDOW_RANK && function->window <= WINDOW_CUME_DIST;
+}
+
+bool is_hypothetical_rank(const Binder *binder, const AstExpr *ast, const Function *function) {
+    return ast->call.within_group.count ||
+           (!ast->call.over && is_ranking(function) &&
+            behaves_at(&binder->environment->behaviours, BEHAVIOUR_RANKS_ARE_AGGREGATES, ast->span));
+}
+
 const Expr *bind_hypothetical_rank(const ExprContext *context, const AstExpr *ast, const Function *function) {
     Binder *binder = context->binder;
     const AstCall *syntax = &ast->call;
-    if (function->window < WINDOW_RANK || function->window > WINDOW_CUME_DIST || syntax->is_distinct)
+    if (!is_ranking(function) || syntax->is_distinct)
         fail_at(ast->span, ERROR_INVALID, "this call of %s takes no WITHIN GROUP", function->name);
     if (!context->grouping)
         fail_at(ast->span, ERROR_GROUPING, "the aggregate %s cannot stand in %s", function->name, context->clause);

@@ -5,3 +5,6 @@
 #include "engine/bind/expr/expr.h"
 
 const Expr *bind_hypothetical_rank(const ExprContext *context, const AstExpr *ast, const Function *function);
+
+// Whether the call of a window function is meant as such an aggregate.
+bool is_hypothetical_rank(const Binder *binder, const AstExpr *ast, const Function *function);

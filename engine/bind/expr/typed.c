@@ -86,10 +86,7 @@ static const Expr *as_decimal(Binder *binder, const Expr *integer) {
     return typed_conversion(binder, integer, type);
 }
 
-// Of the conversions that Hive adds itself, it checks only those of a timestamp.
-static bool is_epoch_cast(const Type *from, const Type *to, bool is_implicit) {
-    if (is_implicit && from->kind != TYPE_TIMESTAMP)
-        return false;
+bool typed_is_epoch_cast(const Type *from, const Type *to) {
     if (type_has_date(from))
         return (type_is_numeric(to) && to->kind != TYPE_DECIMAL) || to->kind == TYPE_BOOLEAN;
     return type_is_numeric(from) && to->kind == TYPE_TIMESTAMP;
@@ -101,7 +98,8 @@ static const Expr *cast_node(Binder *binder, Span span, const Expr *expr, const 
     bool is_implicit = origin != CAST_WRITTEN;
     if (type_equal(expr->type, type))
         return expr;
-    if (is_epoch_cast(expr->type, type, is_implicit))
+    // Of the conversions that Hive adds to an expression, it checks only those of a timestamp.
+    if (typed_is_epoch_cast(expr->type, type) && (!is_implicit || expr->type->kind == TYPE_TIMESTAMP))
         behaviour_require(&binder->environment->behaviours, BEHAVIOUR_EPOCH_CASTS, span);
     epochs_note_cast(binder, span, expr, type);
     // A decimal always counts seconds. A function converts its own arguments, and does not heed the setting.

@@ -42,3 +42,6 @@ const Expr *typed_coalesce(Binder *binder, Span span, ExprList arguments);
 const Expr *typed_nvl(Binder *binder, Span span, ExprList arguments);
 
 const Expr *typed_field(Binder *binder, Span span, const Expr *base, const AstName *name);
+
+// Whether BEHAVIOUR_EPOCH_CASTS is about this cast.
+bool typed_is_epoch_cast(const Type *from, const Type *to);

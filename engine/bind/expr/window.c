@@ -101,15 +101,22 @@ static bool same_order(SortKeyList a, SortKeyList b) {
     return true;
 }
 
+static WindowPlan bind_keys(const ExprContext *inside, const AstWindow *window) {
+    WindowPlan keys = {.partition = bind_exprs(inside, window->partition_by)};
+    LIST_EACH (key, window->order_by)
+        LIST_PUSH(inside->binder->arena, keys.order, sort_key_of(inside->binder, key, bind_expr(inside, key->expr)));
+    return keys;
+}
+
+static bool same_keys(WindowPlan a, WindowPlan b) {
+    return expr_lists_equal(a.partition, b.partition) && same_order(a.order, b.order);
+}
+
 static WindowPlan *group_for(const ExprContext *context, const ExprContext *inside, const AstWindow *window) {
     Arena *arena = context->binder->arena;
-    WindowGroup wanted = {.plan.partition = bind_exprs(inside, window->partition_by),
-                          .is_inner = context->enclosing_window};
-    LIST_EACH (key, window->order_by)
-        LIST_PUSH(arena, wanted.plan.order, sort_key_of(inside->binder, key, bind_expr(inside, key->expr)));
+    WindowGroup wanted = {.plan = bind_keys(inside, window), .is_inner = context->enclosing_window};
     LIST_EACH (group, context->windows->groups)
-        if (group->is_inner == wanted.is_inner && expr_lists_equal(group->plan.partition, wanted.plan.partition) &&
-            same_order(group->plan.order, wanted.plan.order))
+        if (group->is_inner == wanted.is_inner && same_keys(group->plan, wanted.plan))
             return &group->plan;
     if (context->windows->groups.count == LIMIT_NESTING)
         fail_at(window->span, ERROR_LIMIT, "a select has more than %d different windows", LIMIT_NESTING);
@@ -125,7 +132,8 @@ static AstWindow window_of(const ExprContext *context, const AstExpr *ast, const
                            .order_by = context->enclosing_window->order_by};
     if (!ast->call.over)
         fail_at(ast->span, ERROR_WINDOW, "%s needs a window" HINT "add OVER (ORDER BY ...)", function->name);
-    if (!context->windows || context->enclosing_window)
+    if (!context->windows ||
+        (context->enclosing_window && !environment_behaves(context->binder->environment, BEHAVIOUR_NESTED_WINDOWS)))
         fail_at(ast->span, ERROR_WINDOW,
                 "a window function cannot stand in %s" HINT "select it in a subquery, and use its column outside",
                 context->clause);
@@ -160,6 +168,11 @@ const Expr *bind_window_call(const ExprContext *context, const AstExpr *ast, con
     added.call = typed_bound_call(context->binder, ast->span, function, &added.arguments);
     added.column = column_new(arena, text_to_string(arena, span_text(ast->span)), added.call->type);
     WindowPlan *group = group_for(context, &in_keys, &window);
+    if (context->enclosing_window && ast->call.over &&
+        same_keys(*group, bind_keys(&in_keys, context->enclosing_window)))
+        fail_at(ast->span, ERROR_WINDOW,
+                "a window function cannot stand in another with the same keys" HINT
+                "select it in a subquery, and use its column outside");
     added.frame = bind_frame(&window.frame, group->order);
     if (uses_frame(function) && added.frame.is_range && group->order.count == 1 &&
         group->order.items[0].expr->type->kind == TYPE_TIMESTAMP)

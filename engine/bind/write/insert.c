@@ -13,11 +13,14 @@ const char *bind_partition_value(Arena *arena, const Environment *environment, c
     const Expr *given = bind_row_expr(arena, environment, value, (ColumnList){0});
     if (given->kind != EXPR_CONSTANT)
         fail_at(value->span, ERROR_INVALID, "a partition's value must be a constant");
+    if (given->type->kind == TYPE_VOID)
+        fail_at(value->span, ERROR_TYPE,
+                "a partition's value cannot be NULL" HINT "write '" DEFAULT_PARTITION_NAME "'");
     if (given->constant.is_null ||
         (type_is_string(given->type) && text_equal(given->constant.text, TEXT(DEFAULT_PARTITION_NAME))))
         return DEFAULT_PARTITION_NAME;
-    // CAST would give capitals.
-    if (given->type->kind == TYPE_BOOLEAN && column->type->kind == TYPE_STRING)
+    if (given->type->kind == TYPE_BOOLEAN && column->type->kind == TYPE_STRING &&
+        !behaves_at(&environment->behaviours, BEHAVIOUR_BOOLEAN_PARTITIONS_IN_CAPITALS, value->span))
         return given->constant.integer ? "true" : "false";
     Value typed = cast_is_allowed(given->type, column->type)
                       ? cast_value(arena, given->constant, given->type, column->type, NULL)

@@ -50,6 +50,11 @@ const Expr *target_convert(Binder *binder, const Target *target, size_t column, 
     const Field *field = table_field(target->table, column);
     if (value->type->kind == TYPE_VOID && type_is_nested(field->type))
         binder_require(binder, BEHAVIOUR_NULL_FOR_NESTED_COLUMN, value->span);
+    if (field->type->kind == TYPE_STRING && (type_is_nested(value->type) || type_is_interval(value->type)) &&
+        environment_behaves(binder->environment, BEHAVIOUR_STORES_NESTED_AS_STRING))
+        return typed_cast(binder, value->span, value, field->type);
+    if (typed_is_epoch_cast(value->type, field->type))
+        binder_require(binder, BEHAVIOUR_EPOCH_CASTS, value->span);
     if (value->type->kind == TYPE_VOID || (!type_is_nested(field->type) && cast_is_allowed(value->type, field->type)))
         return typed_conversion(binder, value, field->type);
     const char *given = type_name(binder->arena, value->type), *wanted = type_name(binder->arena, field->type);
