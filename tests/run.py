@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -23,6 +24,8 @@ SQL_SUITES = {
     "spilling": ["--threads", "3", "--morsel-size", "16", "--batch-size", "2", "--spill-size", "1"],
 }
 VERSIONS = ["2.3", "3.1", "4"]
+# As the cases were recorded.
+LENIENT = [f"--hiveconf=hive.strict.checks.{check}=false" for check in ("cartesian.product", "type.safety")]
 SUITES = ["unit", *SQL_SUITES, "versions", "program"]
 
 Counts = tuple[int, int]  # passed, failed
@@ -51,6 +54,17 @@ def count_unittest(output: str) -> Counts:
     return (int(ran[1]) if ran else 0) - failed - (int(skipped[1]) if skipped else 0), failed
 
 
+def unpinned_conformance(build: Path) -> str:
+    """Copy the conformance cases without the `hive 2.3` that would win over --hive. Lines keep their numbers."""
+    folder = build / "conformance"
+    shutil.rmtree(folder, ignore_errors=True)
+    for path in (ROOT / "tests/conformance").glob("*/*.slt"):
+        copy = folder / path.parent.name / path.name
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(path.read_bytes().replace(b"\nhive 2.3\n", b"\nhive default\n"))
+    return str(folder)
+
+
 def jobs_of(suite: str, build: Path) -> list[Job]:
     if suite == "unit":
         programs = [path.relative_to(ROOT).with_suffix("") for path in sorted(ROOT.glob("tests/unit/**/*_test.c"))]
@@ -62,6 +76,8 @@ def jobs_of(suite: str, build: Path) -> list[Job]:
     data = f"data={ROOT}/tests/conformance/data"
     if suite == "versions":
         runs = [["test", "--hive", version, "-d", data, "tests/versions"] for version in VERSIONS]
+        cases = unpinned_conformance(build)
+        runs += [["test", "--hive", version, "--no-warnings", *LENIENT, "-d", data, cases] for version in VERSIONS[1:]]
         return [Job(" ".join(["skep", *words]), [str(build / "skep"), *words], count_cases) for words in runs]
     flags = SQL_SUITES[suite]
     command = [str(build / "skep"), "test", "--no-warnings", "-d", data, *flags, *CASES]

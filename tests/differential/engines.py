@@ -12,11 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import rows
+from answers import OPTIMISERS
 from generate import Probe, query
 from hive import CACHE, Hive
 
-OPTIMISERS = ["hive.vectorized.execution.enabled", "hive.optimize.constant.propagation", "hive.optimize.ppd",
-              "hive.cbo.enable"]
 BATCH = 100
 MARK = "-- next --"
 
