@@ -59,6 +59,14 @@ static Value power(Invocation *invocation, const Value *arguments) {
     return value_real(fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent));
 }
 
+// Beside a DOUBLE, a decimal becomes one directly.
+static void bind_logarithm(Arena *arena, Call *call) {
+    (void)arena;
+    for (size_t i = 0; i < call->argument_count; i++)
+        if (call->arguments[i].given->kind == TYPE_DOUBLE)
+            call->flags &= ~(unsigned)FUNCTION_NARROWS_DECIMALS;
+}
+
 static Value pi(Invocation *invocation, const Value *arguments) {
     (void)invocation, (void)arguments;
     return value_real(M_PI);
@@ -112,7 +120,7 @@ static const Function functions[] = {
      .row = natural_logarithm},
     {"log", .flags = FUNCTION_NARROWS_DECIMALS, .signature = OF_DOUBLE "\ndouble base, double x -> double",
      .help = "The logarithm, natural unless a base is given. A base of 1 or less gives NULL.", .example = "log(2, 8)",
-     .result = "3.0", .row = logarithm},
+     .result = "3.0", .bind = bind_logarithm, .row = logarithm},
     {"log10", .flags = FUNCTION_NARROWS_DECIMALS, .signature = OF_DOUBLE,
      .help = "The logarithm to base 10, or NULL for zero or less.", .example = "log10(1000)", .result = "3.0",
      .row = common_logarithm},

@@ -33,12 +33,12 @@ class Omission:
 WIDE_DECIMAL = r"^decimal.*\t-?(\d{21}|\d+\.\d{18}\d*[1-9])"
 
 OMISSIONS = [
-    # Accidents of one plan, or of one format. Each goes away in a job, or over other files.
+    # Accidents of one plan, or of one format.
     Omission("a fetch, but no vectorised job, takes a DECIMAL column through decimal(38,18)",
              r"(cast|sqrt|exp|ln|log\d*|a?sin|cos|atan|degrees|sign)\(", part=WIDE_DECIMAL, cluster=r"3\.1|4"),
     Omission("a fetch, but no vectorised job, takes a DECIMAL column through decimal(38,18)", query=" union all ",
              theirs=r"^double\tNULL", part=WIDE_DECIMAL),
-    Omission("2.3's nullif crashes on a bare column of a text table", r".*nullif\(\w+, ",
+    Omission("2.3's nullif crashes on a text table's column, and on what some functions return",
              theirs=r"Error evaluating .*NULLIF", cluster=r"2\.3"),
     Omission("a CHAR that a function makes is padded only once a job writes it",
              r".*((upper|lower|concat|mask\w*)\(|\|\|)", part="^char", apart_from=" "),
@@ -49,14 +49,14 @@ OMISSIONS = [
     Omission("2.3 works an item of a constant array out only after it has typed the arithmetic around it",
              r"\(.*array\([^a-z]*\)\[\d\]", ours="^decimal", theirs="^decimal", cluster=r"2\.3"),
     Omission("the type of a bare NULL's call depends on the order in which the JVM lists its overloads",
-             r".*\b(shift\w+|substr|floor)\(null\b", ours=r"^\S+(\tNULL)+$"),
+             r".*\b(shift\w+|substr|floor)\((\(- )?null\b", ours=r"^\S+(\tNULL)+$"),
     Omission("a sliding sum of doubles subtracts, and so loses digits beside a large value", r"(sum|avg)\(",
              " rows between ", ours="^double", theirs=r"^double\t[^N]", column=r"\t-?([\d.]+E\d|\d{16})"),
     Omission("a constant decimal keeps its zeros in a fetch if it is a struct's field", r"named_struct\(",
-             ours="^decimal", apart_from=r"\.?0*$"),
+             ours="^decimal", apart_from=r"[.0]*$"),
     Omission("a job, but no fetch, passes its rows as text, in which an array of one '' is empty", query=" group by ",
              ours=r'\t\[""\]$', theirs=r"\t\[\]$"),
-    # Stable, but wrong by any reading, and beyond what an ordinary job meets.
+    # Wrong by any reading, and seldom met by an ordinary job.
     Omission("trunc wraps where it keeps over 18 digits", r"trunc\(", part=r"\t-?(\d{16}|[\d.]+E(1[5-9]|[2-9]\d))"),
     Omission("trunc wraps where it keeps over 18 digits", r"trunc\(.*, 10\)$", part=r"\t-?(\d{9}|[\d.]+E(8|9|\d\d))"),
     Omission("in Shanghai, 2.3 starts two old days at an hour that changes from run to run",
@@ -65,7 +65,8 @@ OMISSIONS = [
              theirs=r"^timestamp\t1899-12-31 23:54:17$", cluster=r"2\.3 Asia/Shanghai"),
     Omission("3.1 reads '7d' as a number everywhere but beside a DECIMAL column",
              r"\((d[ewz] \S+ '7d'|'7d' \S+ d[ewz])\)$", cluster=r"3\.1"),
-    Omission("mask of the least integer overflows", r"mask\w*\(", part=r"\t-(2147483648|9223372036854775808)$"),
+    Omission("mask of the least integer overflows", r"mask\w*\(",
+             part=r"\t-(128|32768|2147483648|9223372036854775808)$"),
     Omission("a sliding avg of a DECIMAL overflows, as it keeps its sum in the argument's type", r"avg\(",
              " rows between ", ours="^decimal", column=r"^decimal.*\t-?9{5}"),
     Omission("in a join, -0.0 is not 0.0", query=r" on x\.sn ", key="14|NULL"),

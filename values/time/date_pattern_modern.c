@@ -54,6 +54,12 @@ static bool take_digits(Text *rest, size_t width, int *number) {
 
 static bool read_number(Fields *fields, const DatePatternPart *part, size_t width) {
     bool is_short_year = strchr("yuY", part->letter) && part->count == 2;
+    // A year with more digits than letters is written after a plus sign.
+    if (strchr("yuY", part->letter) && part->count > DATE_SHORT_NAME_LENGTH && scan_char(&fields->rest, '+')) {
+        width = scan_digits(&(Text){fields->rest.data, fields->rest.length}).length;
+        if (width <= part->count)
+            return false;
+    }
     int number;
     return take_digits(&fields->rest, width, &number) &&
            put(fields, part->letter, is_short_year ? SHORT_YEARS_START + number : number);

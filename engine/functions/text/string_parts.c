@@ -27,10 +27,15 @@ static Value first_byte(Invocation *invocation, const Value *arguments) {
 
 static void bind_substr(Arena *arena, Call *call) {
     (void)arena;
-    for (size_t i = 1; i < call->argument_count; i++)
-        if (call->arguments[i].given->kind != TYPE_TINYINT && call->arguments[i].given->kind != TYPE_SMALLINT)
+    bool has_small = false;
+    for (size_t i = 1; i < call->argument_count; i++) {
+        TypeKind kind = call->arguments[i].given->kind;
+        if (kind != TYPE_VOID && kind != TYPE_TINYINT && kind != TYPE_SMALLINT)
             return;
-    behaviour_require(&call->environment->behaviours, BEHAVIOUR_SUBSTR_OF_SMALL_INTEGERS, call->span);
+        has_small |= kind != TYPE_VOID;
+    }
+    if (has_small)
+        behaviour_require(&call->environment->behaviours, BEHAVIOUR_SUBSTR_OF_SMALL_INTEGERS, call->span);
 }
 
 static Value substr(Invocation *invocation, const Value *arguments) {
