@@ -7,6 +7,9 @@
 #include "common/text.h"
 #include "values/type.h"
 
+#define OWN_CSV_SUFFIX ".skep.csv"
+#define TYPED_CSV_SUFFIX ".typed" OWN_CSV_SUFFIX // see write/written_types.h
+
 typedef struct DataFile {
     const char *path; // for messages; also what to open, unless the file is in memory
     size_t size;

@@ -102,7 +102,7 @@ Text definition_of_partition(Arena *arena, PartitionDefinition partition) {
     records_add(&out, WORDS("partition"));
     if (partition.has_location)
         records_add(&out, WORDS("location", partition.location));
-    write_fields(&out, "column", partition.columns);
+    write_fields(&out, partition.has_loose_columns ? "column" : "own-column", partition.columns);
     if (partition.storage) {
         records_add(&out, WORDS("own-format"));
         write_format(&out, partition.storage);
@@ -115,6 +115,8 @@ Text definition_of_table(Arena *arena, const Table *table) {
     const Storage *storage = &table->storage;
     records_add(&out, WORDS("table", table_kinds[table->kind]));
     write_fields(&out, "column", table->columns);
+    if (table->kind != TABLE_VIEW && fields_hold(table->columns, TYPE_STRUCT) && !table->lacks_member_case)
+        records_add(&out, WORDS("members-as-declared"));
     write_fields(&out, "declared-column", table->declared_columns);
     write_fields(&out, "partition-column", table->partition_columns);
     LIST_EACH (constraint, table->constraints)
@@ -278,9 +280,14 @@ Table *definition_read_table(Arena *arena, Text text, const char *path) {
     if (!is_record(first, "table", 2, 2) || !find_word(first.items[1], table_kinds, COUNT_OF(table_kinds), &kind))
         fail_record(arena, path, first);
     Table *table = MAKE(arena, Table, .kind = (TableKind)kind);
-    for (size_t i = 1; i < records.count; i++)
-        if (!read_table_record(arena, records.items[i], table))
+    bool has_member_case = false;
+    for (size_t i = 1; i < records.count; i++) {
+        if (is_record(records.items[i], "members-as-declared", 1, 1))
+            has_member_case = true;
+        else if (!read_table_record(arena, records.items[i], table))
             fail_record(arena, path, records.items[i]);
+    }
+    table->lacks_member_case = !has_member_case && fields_hold(table->columns, TYPE_STRUCT);
     check_table(table, path);
     return table;
 }
@@ -298,7 +305,9 @@ PartitionDefinition definition_read_partition(Arena *arena, Text text, const cha
             partition.location = record_word(record, 1);
         } else if (is_record(record, "own-format", 1, 1)) {
             partition.storage = storage = NEW(arena, Storage);
-        } else if (!read_field(arena, record, "column", &partition.columns) &&
+        } else if (read_field(arena, record, "column", &partition.columns)) {
+            partition.has_loose_columns = true;
+        } else if (!read_field(arena, record, "own-column", &partition.columns) &&
                    (!storage || !read_storage(arena, record, storage))) {
             fail_record(arena, path, record);
         }

@@ -10,6 +10,7 @@ typedef struct PartitionDefinition {
     const char *location;   // NULL with `has_location`: the partition's own folder, though the table has a location
     const Storage *storage; // NULL for the table's
     FieldList columns;      // empty for the table's
+    bool has_loose_columns; // skep 0.1 wrote them, which gave way to the table's where a type was nested or had no cast
 } PartitionDefinition;
 
 // Whether files of the one are read as files of the other are.

@@ -156,11 +156,22 @@ PartitionDefinition layout_read_partition(Volume *volume, const char *folder) {
     return definition_read_partition(volume->arena, volume_read(volume, path), volume_describe(volume, path));
 }
 
+static void settle_loose_columns(FieldList own, FieldList of_table) {
+    for (size_t i = 0; i < own.count && i < of_table.count; i++) {
+        const Type *wanted = of_table.items[i].type;
+        if (type_is_nested(wanted) || !partition_evolution_converts(own.items[i].type, wanted))
+            own.items[i].type = wanted;
+    }
+}
+
 PartitionDefinition layout_partition(Warehouse *warehouse, const Table *table, const Partition *partition) {
     if (!partition->name[0] || table->kind == TABLE_FILE)
         return (PartitionDefinition){0};
     Place folder = place_child(layout_home(warehouse, table), partition->name);
-    return layout_read_partition(folder.space->volume, folder.path);
+    PartitionDefinition definition = layout_read_partition(folder.space->volume, folder.path);
+    if (definition.has_loose_columns)
+        settle_loose_columns(definition.columns, table->columns);
+    return definition;
 }
 
 static const char *location_of(Arena *arena, const Table *table, const Partition *partition,

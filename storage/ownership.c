@@ -32,11 +32,13 @@ static Checksums *checksums_of(Place place) {
     return place.space->checksums;
 }
 
-bool ownership_holds(OwnedPlace file) {
+const char *ownership_find(OwnedPlace file) {
     Checksums *checksums = checksums_of(file.place);
-    if (!checksums)
-        return true;
-    const char *owner = checksums_verify(checksums, file.place.path).owner;
+    return checksums ? checksums_verify(checksums, file.place.path).owner : file.owner;
+}
+
+bool ownership_holds(OwnedPlace file) {
+    const char *owner = ownership_find(file);
     return owner && string_equal(owner, file.owner);
 }
 
@@ -55,6 +57,14 @@ static void put(OwnedPlace file, const char *staged) {
 void ownership_put(OwnedPlace file, const char *staged) {
     put(file, staged);
     record(file.place, (Provenance){.owner = file.owner});
+}
+
+void ownership_put_keeping(OwnedPlace file, const char *staged) {
+    RemovalList *removals = &file.place.space->removals;
+    size_t count = removals->count;
+    ownership_put(file, staged);
+    if (removals->count > count)
+        LIST_LAST(*removals).has_hidden_values = true;
 }
 
 void ownership_copy(OwnedPlace file, DataFile source) {

@@ -20,13 +20,19 @@ OwnedPlace ownership_of_rows(const Table *table, const Partition *partition, Pla
 
 OwnedPlace ownership_child(OwnedPlace folder, const char *name);
 
+// For whom the file was written; NULL if it is not as skep wrote it.
+const char *ownership_find(OwnedPlace file);
+
 // Whether the file is as skep wrote it for this owner.
 bool ownership_holds(OwnedPlace file);
 
 // Puts a staged file in its place, and replaces a file that is there.
 void ownership_put(OwnedPlace file, const char *staged);
 
-// The same with a copy. One of an original does not become the owner's.
+// The same, but the file that is there goes to the trash, as it holds values that the staged one lacks.
+void ownership_put_keeping(OwnedPlace file, const char *staged);
+
+// Puts a copy there. One of an original does not become the owner's.
 void ownership_copy(OwnedPlace file, DataFile source);
 
 void ownership_move(Place from, Place to);

@@ -170,6 +170,7 @@ void catalog_set_partition_columns(Warehouse *warehouse, const Table *table, con
     if (definition.columns.count == 0 && columns.count == 0)
         return;
     definition.columns = columns;
+    definition.has_loose_columns = false;
     save_definition(folder, definition);
 }
 

@@ -21,7 +21,8 @@ typedef struct Removal {
     const char *staged; // where it waits to be erased
     const char *owner;  // for whom it is removed
     bool is_overwrite;
-    RemovedFileList files; // those with something to lose: neither empty nor definitions
+    bool has_hidden_values; // which its table does not show, and its successor lacks
+    RemovedFileList files;  // those with something to lose: neither empty nor definitions
 } Removal;
 
 typedef LIST(Removal) RemovalList;

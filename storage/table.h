@@ -47,6 +47,7 @@ typedef struct Table {
     const char *database, *name;
     TableKind kind;
     bool is_temporary;
+    bool lacks_member_case; // skep 0.1 defined it, which put the members of structs in lower case
     FieldList columns;
     FieldList partition_columns;
     FieldList declared_columns; // those that the SerDe has made strings, with the types that they were given

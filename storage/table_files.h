@@ -4,9 +4,6 @@
 
 #include "storage/ownership.h"
 
-#define OWN_CSV_SUFFIX ".skep.csv"
-#define TYPED_CSV_SUFFIX ".typed" OWN_CSV_SUFFIX // see write/written_types.h
-
 // The file at a place, which its name marks as skep's own CSV or not.
 DataFile table_files_at(Place place);
 

@@ -27,7 +27,7 @@ typedef struct Disposal {
     Space *space;
     TextMap *readers;             // a folder's path to RowFolderPointers; NULL until it is needed
     const char *trash, *presumed; // this statement's folder in each; NULL until it is needed
-    Kept foreign, shared;
+    Kept foreign, shared, hidden;
 } Disposal;
 
 static TextMap *index_readers(Warehouse *warehouse) {
@@ -87,12 +87,12 @@ static void dispose_of(Disposal *disposal, const Removal *removal) {
     const char *moved = NULL;
     LIST_EACH (file, removal->files) {
         const RowFolder *reader = file->is_replaced ? NULL : find_reader(disposal, removal, file->path);
-        if (!reader && !file->is_foreign) {
+        if (!reader && !file->is_foreign && !removal->has_hidden_values) {
             if (file->is_presumed)
                 keep(disposal, removal, file->path, PRESUMED_FOLDER, &disposal->presumed);
             continue;
         }
-        Kept *kept = reader ? &disposal->shared : &disposal->foreign;
+        Kept *kept = reader ? &disposal->shared : file->is_foreign ? &disposal->foreign : &disposal->hidden;
         if (kept->count++ == 0)
             *kept = (Kept){1, file->path, reader};
         if (file->moved_with != moved)
@@ -178,4 +178,9 @@ void trash_keep_files(Warehouse *warehouse) {
                 "this removes files that skep did not write, so they go to %s" DETAIL
                 "%s: put there, edited, or written for another table or path" TRASH_HINT,
                 trash, describe_files(&disposal, disposal.foreign));
+    if (disposal.hidden.count && trash)
+        warn_at(warehouse->options.reporter, (Span){0}, "hidden-values",
+                "updated rows lose the values that ALTER TABLE has hidden, so their old files go to %s" DETAIL
+                "%s: written with columns that have since been renamed, dropped or narrowed" TRASH_HINT,
+                trash, describe_files(&disposal, disposal.hidden));
 }

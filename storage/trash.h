@@ -1,6 +1,6 @@
 // The one place that decides what a transaction may erase. A removed file is kept if skep did not write it for the
-// remover, or if a table or partition will still read its folder after the commit. One that is only presumed to be
-// skep's is kept too, but apart and without a warning.
+// remover, if it has hidden values, or if a table or partition will still read its folder after the commit. One that is
+// only presumed to be skep's is kept too, but apart and without a warning.
 #pragma once
 
 #include "storage/transaction.h"

@@ -1,7 +1,6 @@
 // What Hive refuses of an ALTER TABLE by the table's definition alone, though skep could carry it out.
 #include "common/word_set.h"
 #include "engine/bind/bind.h"
-#include "engine/bind/write/storage_clauses.h"
 #include "engine/statements/ddl.h"
 #include "engine/statements/subject.h"
 #include "storage/formats/format.h"
@@ -20,24 +19,9 @@ static void check_concatenate(const StatementRun *run, const AstAlter *ast, cons
         behaviour_require(behaviours, BEHAVIOUR_CONCATENATE_OF_EXTERNAL, ast->name.span);
 }
 
-static void check_new_format(const StatementRun *run, const AstAlter *ast, const Table *table) {
-    DeclaredFormat old = format_of(table);
-    if (!old.format->evolves_schema || !environment_flag(run->environment, "hive.exec.schema.evolution"))
-        return;
-    const char *serde = ast->text;
-    if (ast->kind == AST_ALTER_SET_FILE_FORMAT)
-        serde = format_of(&(Table){.storage = bind_storage(run->arena, &(AstRowFormat){0}, &ast->file_format)}).serde;
-    if (serde && !string_equal(serde, old.serde) && ast->partition.values.count == 0)
-        fail_at(ast->name.span, ERROR_INVALID,
-                "the format of an ORC table cannot be changed" HINT
-                "copy it with CREATE TABLE AS, or SET hive.exec.schema.evolution=false");
-}
-
 void alter_check(const StatementRun *run, const AstAlter *ast, const Table *table) {
     if (ast->concatenates)
         check_concatenate(run, ast, table);
     if (ast->compacts && !table_is_transactional(table))
         behaviour_require(&run->environment->behaviours, BEHAVIOUR_CHANGES_TO_PLAIN_TABLES, ast->name.span);
-    if (ast->kind == AST_ALTER_SET_FILE_FORMAT || ast->kind == AST_ALTER_SET_SERDE)
-        check_new_format(run, ast, table);
 }

@@ -102,7 +102,7 @@ static void check_types(const StatementRun *run, FieldList old, FieldList new, S
 }
 
 bool alter_is_bound_to_format(const StatementRun *run, const Table *table) {
-    return format_of(table).format->evolves_schema &&
+    return format_of(table).format->has_fixed_layout &&
            (format_flag(table, "transactional") ||
             !word_is(environment_setting(run->environment, "hive.exec.schema.evolution"), "false"));
 }

@@ -55,7 +55,8 @@ static void change_format(const StatementRun *run, const AstAlter *ast, const Ta
     if (alter_is_bound_to_format(run, &old) &&
         (new.storage.handler || !string_equal(format_of(&old).serde, format_of(&new).serde)))
         fail_at(ast->name.span, ERROR_INVALID,
-                "the format of an ORC table cannot be changed" HINT "copy it with CREATE TABLE AS");
+                "the format of an ORC table cannot be changed" HINT
+                "copy it with CREATE TABLE AS, or SET hive.exec.schema.evolution=false");
 }
 
 static bool changes_format(const AstAlter *ast) {
@@ -98,6 +99,7 @@ static void give_columns(const StatementRun *run, const Table *table, const Tabl
 
 // The partitions that exist keep the columns that they had, unless the change cascades.
 static void settle_columns(const StatementRun *run, const AstAlter *ast, const Table *table, const Table *changed) {
+    alter_warn_of_renaming(run, ast, table, changed);
     Warehouse *warehouse = run->environment->warehouse;
     PartitionList partitions = warehouse_partitions(warehouse, table, (Properties){0});
     bool cascades = ast->cascades && (!are_described_alike(run->arena, table->columns, changed->columns) ||
@@ -106,7 +108,6 @@ static void settle_columns(const StatementRun *run, const AstAlter *ast, const T
         give_columns(run, table, changed, partition,
                      cascades || !partition->name[0] ? changed->columns
                                                      : catalog_partition_columns(warehouse, table, partition));
-    alter_warn_of_renaming(run, ast, table, changed);
 }
 
 // Whether the change names only columns that the table has, with their types there.

@@ -27,6 +27,7 @@ static void take_likeness(const StatementRun *run, const Table *model, Table *ta
         behaviour_require(&run->environment->behaviours, BEHAVIOUR_PARTITIONED_TEMPORARY_TABLES, (Span){0});
     table->partition_columns = model->partition_columns;
     table->declared_columns = model->declared_columns;
+    table->lacks_member_case = model->lacks_member_case;
     table->storage = model->storage;
 }
 

@@ -1,4 +1,5 @@
 #include "storage/formats/evolution.h"
+#include "values/coercion.h"
 
 static bool is_spelled_alike(Arena *arena, const Type *a, const Type *b) {
     return type_equal(a, b) && string_equal(type_declared_name(arena, a), type_declared_name(arena, b));
@@ -47,7 +48,7 @@ const Conversion *evolution_plan(Arena *arena, const Evolution *evolution, const
                                  FieldList columns) {
     Conversion *conversions = NEW_ARRAY(arena, Conversion, columns.count);
     for (size_t i = 0; i < columns.count; i++)
-        if (file->bound.is_wanted[i] || evolution->requires_unread_columns)
+        if (!file->bound.is_wanted || file->bound.is_wanted[i] || evolution->requires_unread_columns)
             conversions[i] = plan_field(arena, (Conversion){evolution, .file = file}, written, &columns.items[i], i);
     return conversions;
 }
@@ -90,6 +91,30 @@ Vector evolution_apply(Arena *arena, const Conversion *conversion, Vector vector
     return converted;
 }
 
+static bool holds_every_value(Arena *arena, const Type *from, const Type *to) {
+    if (type_equal(from, to) || (to->kind == TYPE_STRING && !type_is_nested(from)))
+        return true;
+    if (type_is_string(from))
+        return from->kind != TYPE_STRING && type_is_string(to) && from->length <= to->length;
+    const Type *common = coercion_for_comparison(arena, from, to);
+    return common && type_equal(common, to);
+}
+
+static bool is_lossless(Arena *arena, const Conversion *self) {
+    if (self->is_needless || self->children.count == 0)
+        return holds_every_value(arena, self->from, self->to);
+    if (self->from->fields.count)
+        return evolution_shows_all(arena, self->children.items, self->children.count, self->from->fields.count);
+    return is_lossless(arena, self->children.items) && is_lossless(arena, &LIST_LAST(self->children));
+}
+
+bool evolution_shows_all(Arena *arena, const Conversion *conversions, size_t count, size_t written_count) {
+    size_t shown = 0;
+    for (size_t i = 0; i < count; i++)
+        shown += conversions[i].from && is_lossless(arena, &conversions[i]);
+    return shown == written_count;
+}
+
 const Type *evolution_text_type(Arena *arena, const Type *type) {
     if (!type || !type_is_nested(type))
         return type ? &type_string : NULL;
@@ -114,10 +139,10 @@ static bool is_read_alike(const Type *from, const Type *to) {
 
 bool evolution_needs_types(Arena *arena, const Evolution *evolution, FieldList written, FieldList columns) {
     for (size_t i = 0; evolution && i < written.count; i++) {
-        const Field *old = &written.items[i], *new = i < columns.count ? &columns.items[i] : NULL;
-        bool is_same = new &&is_spelled_alike(arena, old->type, new->type) &&
-                       (!evolution->find || string_equal(old->name, new->name));
-        if (!is_same && !(evolution->is_text && is_read_alike(old->type, new ? new->type : &type_string)))
+        const Field *old = &written.items[i], *now = i < columns.count ? &columns.items[i] : NULL;
+        bool is_same = now && is_spelled_alike(arena, old->type, now->type) &&
+                       (!evolution->find || string_equal(old->name, now->name));
+        if (!is_same && !(evolution->is_text && is_read_alike(old->type, now ? now->type : &type_string)))
             return true;
     }
     return false;

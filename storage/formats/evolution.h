@@ -24,6 +24,7 @@ extern const Evolution orc_evolution, parquet_evolution, avro_evolution, text_ev
 
 // From a partition's own columns to its table's, in any format.
 extern const Evolution partition_evolution;
+bool partition_evolution_converts(const Type *from, const Type *to);
 
 typedef struct Conversion {
     const Evolution *evolution;
@@ -40,6 +41,9 @@ const Conversion *evolution_plan(Arena *arena, const Evolution *evolution, const
 
 // `vector` is of the type `from`, or for a text reader of its evolution_text_type.
 Vector evolution_apply(Arena *arena, const Conversion *conversion, Vector vector, size_t count);
+
+// Whether `conversions`, which are for all of `count` columns, surely give all that each written field holds.
+bool evolution_shows_all(Arena *arena, const Conversion *conversions, size_t count, size_t written_count);
 
 // The type with STRING in place of each primitive.
 const Type *evolution_text_type(Arena *arena, const Type *type);

@@ -84,7 +84,7 @@ struct Format {
     const Evolution *evolution;   // optional: how skep's CSV in such a table is read after ALTER TABLE
     const char *row_hint;         // why a row may have become NULLs
     bool is_binary;               // its tables are written in skep's own CSV, and a SerDe does not replace it
-    bool evolves_schema;          // its columns cannot be moved or dropped, nor the format be changed
+    bool has_fixed_layout;        // its columns cannot be moved or dropped, nor the format be changed
     bool keeps_spelling;          // its reader names the members of structs in the case of their declaration
     bool applies_deletes;         // those of a file's `history`
     bool refuses_replace_columns; // ALTER TABLE ... REPLACE COLUMNS
@@ -114,12 +114,6 @@ const Evolution *format_evolution(const Table *table);
 
 // The table as the files of one partition are read, given that one's own format (or NULL) and columns (or none).
 const Table *format_stored_table(Arena *arena, const Table *table, const Storage *storage, FieldList own_columns);
-
-// Copies a file of own_csv_format as one of typed_csv_format, which says that it was written with these columns.
-void own_csv_copy_with_types(Arena *arena, DataFile file, FieldList columns, ByteSink sink);
-
-// Those of a file of typed_csv_format. None if it has no rows, so that its types cannot fail a query.
-FieldList typed_csv_columns(Arena *arena, DataFile data);
 
 // How to read one of the files of a table, given the table's declared format.
 BoundFormat format_for_file(Arena *arena, BoundFormat declared, const DataFile *file);

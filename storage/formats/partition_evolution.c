@@ -1,7 +1,7 @@
 // Hive reads a partition by its own columns, and then converts them to the table's by position, nearly as CAST does.
 #include "storage/formats/evolution.h"
 
-static bool has_conversion(const Type *from, const Type *to) {
+bool partition_evolution_converts(const Type *from, const Type *to) {
     if (from->kind == TYPE_DATE)
         return type_has_date(to) || type_is_string(to);
     if (to->kind == TYPE_BOOLEAN && type_is_string(from))
@@ -10,7 +10,7 @@ static bool has_conversion(const Type *from, const Type *to) {
 }
 
 static void require(Arena *arena, const InputFile *file, const char *name, const Type *from, const Type *to) {
-    if (!has_conversion(from, to))
+    if (!partition_evolution_converts(from, to))
         evolution_refuse(
             arena, file, name, from, to,
             "its partition has columns of its own; change them too, with ALTER TABLE ... PARTITION (...) CHANGE");

@@ -2,6 +2,7 @@
 
 #include "storage/file_tables.h"
 #include "storage/formats/format.h"
+#include "storage/formats/typed_csv.h"
 #include "storage/layout.h"
 #include "storage/ownership.h"
 #include "storage/scan.h"
@@ -14,7 +15,8 @@ typedef struct TableFile {
     DataFile data;
     OwnedPlace folder, stored;
     FileEditor *editor; // NULL until a row changes
-    bool is_binary;
+    InputFile input;    // with the editor
+    bool has_updates;
 } TableFile;
 
 struct TableEditor {
@@ -57,7 +59,7 @@ TableEditor *table_editor_open(Warehouse *warehouse, const Table *table, CastRul
     return editor;
 }
 
-static FileEditor *editor_of_file(TableEditor *editor, Text key) {
+static TableFile *file_to_edit(TableEditor *editor, Text key) {
     const Partition *partition = text_map_get(&editor->partitions, scan_key_partition(key));
     if (partition && !text_map_get(&editor->files_by_key, key))
         list_files(editor, partition);
@@ -68,17 +70,17 @@ static FileEditor *editor_of_file(TableEditor *editor, Text key) {
     if (!file->editor) {
         space_changes(file->stored.place.space); // fails now if the place is read-only
         BoundFormat declared = format_bind(editor->arena, format_require_supported(editor->table), editor->table, NULL);
-        InputFile input = {
+        file->input = (InputFile){
             .bound = format_for_file(editor->arena, declared, &file->data), .data = file->data, .rules = editor->rules};
-        file->is_binary = input.bound.format->is_binary;
+        const Format *format = file->input.bound.format;
         bool is_location = string_equal(file->stored.place.path, file->folder.place.path); // with no room for another
-        if (!input.bound.format->edit || (file->is_binary && is_location))
+        if (!format->edit || (format->is_binary && is_location))
             fail(ERROR_UNSUPPORTED,
                  "skep cannot change the rows of %s" HINT "write the table anew with INSERT OVERWRITE",
                  file->data.path);
-        file->editor = input.bound.format->edit(editor->arena, &input);
+        file->editor = format->edit(editor->arena, &file->input);
     }
-    return file->editor;
+    return file;
 }
 
 static void add_row(TableEditor *editor, const Batch *batch, uint32_t row) {
@@ -115,7 +117,7 @@ static void consume_batch(void *context, const Batch *batch, void *prepared) {
     const Vector *keys = &batch->columns[table_width(editor->table)], *offsets = keys + 1, *changes = keys + 2;
     if (editor->flaw_finder)
         find_flaws(editor, batch, changes);
-    FileEditor *file = NULL;
+    TableFile *file = NULL;
     Text file_key = {0};
     for (uint32_t row = 0; row < batch->row_count; row++) {
         RowChange change = (RowChange)vector_get(changes, row).integer;
@@ -125,9 +127,10 @@ static void consume_batch(void *context, const Batch *batch, void *prepared) {
             continue;
         Text key = vector_get(keys, row).text;
         if (!file || !text_equal(key, file_key))
-            file = editor_of_file(editor, key);
+            file = file_to_edit(editor, key);
         file_key = key;
-        if (!edit_row(file, (size_t)vector_get(offsets, row).integer, batch, row, change))
+        file->has_updates |= change == ROW_UPDATED;
+        if (!edit_row(file->editor, (size_t)vector_get(offsets, row).integer, batch, row, change))
             add_row(editor, batch, row);
     }
 }
@@ -140,7 +143,12 @@ static void replace_file(const TableEditor *editor, const TableFile *file) {
     Space *space = file->stored.place.space;
     const char *staged = changes_stage(space_changes(space));
     file->editor->write(file->editor, staged_sink(editor->arena, editor->warehouse, space->volume, staged));
-    if (!file->is_binary) {
+    const Format *format = file->input.bound.format;
+    if (format == &typed_csv_format && file->has_updates && typed_csv_hides_values(editor->arena, &file->input)) {
+        ownership_put_keeping(file->stored, staged);
+        return;
+    }
+    if (!format->is_binary) {
         ownership_put(file->stored, staged);
         return;
     }

@@ -8,6 +8,7 @@
 #include "storage/file_tables.h"
 #include "storage/formats/encoder.h"
 #include "storage/formats/evolution.h"
+#include "storage/formats/typed_csv.h"
 #include "storage/layout.h"
 #include "storage/table_files.h"
 #include "storage/transactional.h"
@@ -234,7 +235,7 @@ static void start_file(TableWriter *writer, Target *target, Encoder *encoder) {
     if (encoder == writer->own_csv_encoder) {
         file.ending = target->needs_types ? TYPED_CSV_SUFFIX : OWN_CSV_SUFFIX;
         if (target->needs_types)
-            header = encoder_new(writer->arena, &typed_csv_format, writer->write.table)->header;
+            header = typed_csv_header(writer->arena, writer->write.table->columns);
     }
     if (target->files.count)
         end_file(target);

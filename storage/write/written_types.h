@@ -9,5 +9,5 @@
 void written_types_keep(Warehouse *warehouse, const Table *table, const Partition *partition, const Table *changed,
                         FieldList own_columns);
 
-// Whether one of the table's files may have been written with a column of this name, which the table has now.
+// Whether one of the table's files may know one of its columns by this name. Call it before written_types_keep.
 bool written_types_include(Warehouse *warehouse, const Table *table, const char *column);

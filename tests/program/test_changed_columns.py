@@ -7,6 +7,7 @@ from harness import ROOT, SkepTest
 ANY_CHANGE = "set hive.metastore.disallow.incompatible.col.type.changes=false;"
 ORC = """create table t (k int, d decimal(4,2)) stored as orc; insert into t values (1, 1.5), (2, 2.5), (3, 3.5);"""
 TO_TEXT = "alter table t change d d string;"
+ALTERED = ROOT / "tests/fixtures/warehouse-1-altered/warehouse"
 PARTITIONED = """create table t (b boolean) partitioned by (p int) {}; insert into t partition (p=1) values (true);"""
 
 
@@ -62,22 +63,91 @@ class ChangedColumnsTest(SkepTest):
         temporary = ORC.replace("create", "create temporary")
         self.assertEqual(self.sql(temporary + TO_TEXT + "select max(d) from t"), "3.5\n")
 
+    def test_an_update_keeps_the_file_whose_values_are_hidden(self):
+        for stored, columns, update, hides in [
+            ("orc", "k int, w decimal(4,2), s struct<a:int,b:int>", "k = 9", True),
+            ("orc", "k int, d decimal(4,1), s struct<a:int,b:int>", "k = 9", True),
+            ("orc", "k int, d decimal(4,2), s struct<a:int,c:int>", "k = 9", True),
+            ("parquet", "k int, d decimal(4,2)", "k = 9", True),
+            ("orc", "k bigint, d decimal(9,3), s struct<b:string,a:int,c:int>, n int", "k = 9", False),
+            ("orc", "k int, w decimal(4,2), s struct<a:int,b:int>", None, False),
+        ]:
+            with self.subTest(columns=columns, update=update):
+                shutil.rmtree(self.warehouse, ignore_errors=True)
+                self.sql(f"""create table t (k int, d decimal(4,2), s struct<a:int,b:int>) stored as {stored};
+                    insert into t select 1, 1.25, named_struct('a', 1, 'b', 2);
+                    {ANY_CHANGE} alter table t replace columns ({columns})""")
+                before = self.data()
+                change = f"update t set {update}" if update else "delete from t where k = 1"
+                self.assertEqual(self.skep("--scratch", "-S", "-e", change).stderr, "")
+                self.assertEqual("[hidden-values]" in self.skep("-e", change).stderr, hides)
+                self.assertEqual(list(self.data("warehouse/_skep/trash").values()), list(before.values()) * hides)
+
     def test_partitions_may_share_a_folder(self):
         self.sql("""create external table t (d decimal(4,2)) partitioned by (p int) stored as orc;
             alter table t add partition (p=1) location '/d' partition (p=2) location '/d';
-            insert into t partition (p=1) values (1.5)""")
-        self.assertEqual(self.skep("-e", TO_TEXT).status, 0)
-        self.assertEqual(self.sql("select d from t"), "1.5\n1.5\n")
+            insert into t partition (p=2) values (1.5)""")
+        self.assertEqual(self.sql(TO_TEXT + "select d from t", "--strict"), "1.5\n1.5\n")
+        self.sql("insert overwrite table t partition (p=2) values ('x')", "--strict")
+
+    def test_the_files_of_another_table_are_left_alone(self):
+        self.sql("""create external table t (k int) stored as parquet location '/d'; insert into t values (1);
+            create external table u (k string) stored as parquet location '/d'""")
+        before = self.data("warehouse/_files")
+        self.assertEqual(self.sql("alter table u change k z string; select * from t", "--strict"), "1\n")
+        self.assertEqual(self.data("warehouse/_files"), before)
+
+    def test_an_edited_file_is_converted_and_kept(self):
+        self.sql(ORC)
+        edited = self.write("warehouse/t/000000_0.skep.csv", '\ufeffK,d\r\n"1",1.50\r\n2,').read_bytes()
+        outcome = self.skep("-e", TO_TEXT + "select * from t")
+        self.assertEqual(outcome.stdout, "1\t1.5\n2\tNULL\n")
+        self.assertIn("[foreign-files]", outcome.stderr)
+        self.assertEqual(list(self.data("warehouse/_skep/trash").values()), [edited])
+
+    def test_a_file_with_types_is_attached_and_loaded_by_its_names(self):
+        self.sql(ORC + "alter table t change k k bigint; insert into t values (4, 4); create table u like t")
+        self.assertEqual(self.sql("select sum(k), sum(d) from x", "--attach", "x=warehouse/t"), "10\t11.50\n")
+        self.ok("load", "u", "warehouse/t/000000_0.typed.skep.csv")
+        self.assertEqual(self.sql("select sum(k) from u"), "6\n")
+
+    def test_odd_names_and_rows_of_null(self):
+        names = "`a,b` int, `q\"x` int, `x AS y` int, `b``t` int, `É ` int, s struct<`A AS b`:int>"
+        self.assertEqual(self.sql(f"""create table t ({names}) stored as orc;
+            insert into t select 1, 2, 3, 4, 5, named_struct('a as b', 6); alter table t change `a,b` `a,b` double;
+            create table n stored as orc as select cast(null as int) k; alter table n change k k bigint;
+            select * from t; select * from n"""), '1.0\t2\t3\t4\t5\t{"A AS b":6}\nNULL\n')
 
     def test_a_table_of_the_first_release_is_converted(self):
         shutil.copytree(ROOT / "tests/fixtures/warehouse-1/warehouse", self.warehouse)
         self.assertEqual(self.sql("alter table shop.orders change price price string;"
                                   "select price from shop.orders where id = 1"), "9.5\n")
 
-    def test_a_column_that_the_first_release_renamed_keeps_its_values(self):
-        self.sql(ORC)
-        self.write("warehouse/t/_table.txt", self.read("warehouse/t/_table.txt").replace("column k", "column z"))
-        self.assertEqual(self.sql("select sum(z) from t;" + TO_TEXT + "select sum(z) from t"), "6\n6\n")
+    def test_what_the_first_release_altered_gives_its_rows(self):
+        shutil.copytree(ALTERED, self.warehouse)
+        parts = '{"b":"x","a":1,"c":null}\tNULL\t1\n{"b":"y","a":2,"c":3}\tNULL\t1\n'
+        self.assertEqual(self.sql("select * from renamed; select * from fewer; select * from parts"),
+                         '1\ta\n{"b":2}\n' + parts)
+        self.assertEqual(self.sql("""alter table parts partition (p=1) set fileformat sequencefile;
+            select * from parts; alter table parts add columns (n int); select s, d, p from parts"""), parts * 2)
+
+    def test_a_change_by_the_first_release_can_be_reversed(self):
+        shutil.copytree(ALTERED, self.warehouse)
+        self.sql(ANY_CHANGE + """alter table renamed change w v string;
+            alter table narrowed change d d decimal(10,4); alter table narrowed change v v varchar(10);
+            alter table narrowed change s s string; alter table fewer change s s struct<a:int,b:int>""", "--strict")
+        self.assertEqual(self.sql("select * from renamed; select * from narrowed; select * from fewer"),
+                         '1\ta\n1.2345\tabcdef\tabc\n{"a":1,"b":2}\n')
+
+    def test_only_a_table_of_the_first_release_overlooks_the_case_of_members(self):
+        shutil.copytree(ALTERED, self.warehouse)
+        self.sql("""alter table cased change k k bigint; insert into cased select * from cased;
+            create table alike like cased; insert into alike select * from cased limit 1;
+            create table newer stored as orc as select * from alike""")
+        for table, rows in ("cased", "1\tx\t5\n" * 2), ("alike", "1\tx\t5\n"), ("newer", "NULL\tNULL\tNULL\n"):
+            self.sql(f"""{ANY_CHANGE} alter table {table} change s s struct<aB:int,Cc:string,nEw:int>;
+                alter table {table} change l l array<struct<xY:int>>""")
+            self.assertEqual(self.sql(f"select s.ab, s.cc, l[0].xy from {table}"), rows, table)
 
     def test_a_renaming_that_hides_values_warns(self):
         self.sql(ORC)

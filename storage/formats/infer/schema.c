@@ -6,6 +6,7 @@
 #include "storage/formats/infer/findings.h"
 #include "storage/formats/infer/header.h"
 #include "storage/formats/infer/notation.h"
+#include "storage/formats/typed_csv.h"
 
 // How many cells of a text column are looked at for the sake of warnings: in the first segment, and in each other.
 enum { FIRST_SAMPLE_SIZE = 500, LATER_SAMPLE_SIZE = 3 };
@@ -178,8 +179,11 @@ static Filler filler_of(const CsvHeader *header, const CsvOptions *options, CsvU
 static void find_header(Inference *inference, Arena *arena, const CsvOptions *options, CsvUse use) {
     CsvSchema *schema = inference->schema;
     inference->header = dialect_detect(inference->arena, &schema->file, options);
-    LIST_EACH (name, inference->header.names)
+    bool has_types = text_ends_with(text_of(schema->file.data.path), TEXT(TYPED_CSV_SUFFIX));
+    LIST_EACH (name, inference->header.names) {
+        *name = has_types ? typed_csv_name(inference->arena, *name) : *name;
         LIST_PUSH(arena, schema->header, string_copy(arena, *name));
+    }
     schema->header_offset = inference->header.offset;
     schema->filler = filler_of(&inference->header, options, use);
 }

@@ -86,6 +86,6 @@ static MapOrder map_order(const Behaviours *behaviours) {
     return behaves(behaviours, BEHAVIOUR_ORC_MAPS_ARE_HASHED) ? MAP_ORDER_FITTED : MAP_ORDER_KEPT;
 }
 
-const Format orc_format = {COLUMNAR_READER,        .cut = cut_file,        .schema = read_schema,
-                           .edit = edit_file,      .map_order = map_order, .evolution = &orc_evolution,
-                           .evolves_schema = true, .keeps_spelling = true, .applies_deletes = true};
+const Format orc_format = {COLUMNAR_READER,          .cut = cut_file,        .schema = read_schema,
+                           .edit = edit_file,        .map_order = map_order, .evolution = &orc_evolution,
+                           .has_fixed_layout = true, .keeps_spelling = true, .applies_deletes = true};

@@ -7,16 +7,22 @@ typedef struct Matcher {
     Arena *arena;
     const InputFile *input;
     const OrcFooter *footer;
-    bool is_declared, minds_case;
+    bool is_declared;
 } Matcher;
 
 static bool asks(const Matcher *matcher, Behaviour behaviour) {
     return behaves(matcher->input->rules.behaviours, behaviour);
 }
 
+static bool minds_case(const Table *table, bool is_member) {
+    return table->kind != TABLE_FILE && !(is_member && table->lacks_member_case) &&
+           !word_is(format_property(table, ORC_MINDS_CASE), "false");
+}
+
 static const OrcNode *member_named(const Matcher *matcher, const OrcNode *node, const char *name, size_t place) {
     size_t found = conversion_find_field(node->type->fields, name, place);
-    while (matcher->minds_case && found < node->children.count && !string_equal(node->children.items[found].name, name))
+    bool is_exact = minds_case(matcher->input->bound.table, node != &matcher->footer->schema.row);
+    while (is_exact && found < node->children.count && !string_equal(node->children.items[found].name, name))
         found++;
     return found < node->children.count ? &node->children.items[found] : NULL;
 }
@@ -98,10 +104,6 @@ static bool holds_instant(const OrcNode *node) {
     return node->is_instant;
 }
 
-static bool minds_case(const Table *table) {
-    return !word_is(format_property(table, ORC_MINDS_CASE), "false");
-}
-
 static bool is_told_to_go_by_position(const InputFile *input) {
     return format_flag(input->bound.table, ORC_BY_POSITION) ||
            behaves(input->rules.behaviours, BEHAVIOUR_ORC_MATCHES_BY_POSITION);
@@ -111,7 +113,7 @@ const OrcReading *orc_readings(Arena *arena, const InputFile *input, const OrcFo
     const Table *table = input->bound.table;
     const OrcNode *row = &footer->schema.row;
     bool is_declared = table->kind != TABLE_FILE;
-    Matcher matcher = {arena, input, footer, is_declared, .minds_case = is_declared && minds_case(table)};
+    Matcher matcher = {arena, input, footer, is_declared};
     if (is_declared && holds_instant(row) && !asks(&matcher, BEHAVIOUR_ORC_INSTANTS))
         fail(ERROR_DATA, "%s has a TIMESTAMP_INSTANT, and Hive refuses such a file" HINT "%s", footer->path,
              behaviour_row(BEHAVIOUR_ORC_INSTANTS)->advice);
@@ -132,8 +134,8 @@ const OrcReading *orc_readings(Arena *arena, const InputFile *input, const OrcFo
 static size_t find_written(const InputFile *input, FieldList written, const Field *wanted, size_t place,
                            bool is_member) {
     const Table *table = input->bound.table;
-    size_t found = minds_case(table) ? evolution_find_spelling(input, written, wanted, place, is_member)
-                                     : conversion_find_field(written, wanted->name, place);
+    size_t found = minds_case(table, is_member) ? evolution_find_spelling(input, written, wanted, place, is_member)
+                                                : conversion_find_field(written, wanted->name, place);
     if (is_member || found == place)
         return found;
     bool lacks_names = format_flag(table, "transactional") &&

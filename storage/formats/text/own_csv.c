@@ -53,7 +53,7 @@ INLINE void write_cell(Buffer *out, Buffer *scratch, const Vector *vector, size_
         value_print(out, type, vector_get(vector, row));
 }
 
-Flaws own_csv_write(const Encoder *encoder, Buffer *out, const Batch *batch, const Selection *selection) {
+static Flaws write_rows(const Encoder *encoder, Buffer *out, const Batch *batch, const Selection *selection) {
     Buffer scratch = {.arena = out->arena};
     size_t count = selection ? selection->count : batch->row_count, column_count = encoder->bound.table->columns.count;
     for (size_t i = 0; i < count; i++) {
@@ -67,16 +67,29 @@ Flaws own_csv_write(const Encoder *encoder, Buffer *out, const Batch *batch, con
     return 0;
 }
 
+static Value parse_text(Arena *arena, const Type *type, Text text, bool *is_mismatched) {
+    if (!type_is_nested(type))
+        return spelling_read(arena, type, text);
+    Value value;
+    return json_value_read(arena, type, text, JSON_BY_NAME_OR_PLACE, &value, is_mismatched) ? value : value_null();
+}
+
+bool own_csv_cell_is_of_type(Arena *arena, Unquoter *unquoter, Text cell, const Type *type) {
+    if (cell.length == 0)
+        return true;
+    Text text = csv_cell_unquote(unquoter, arena, cell);
+    Vector value = vector_constant(arena, type, parse_text(arena, type, text, &(bool){false}));
+    Buffer written = {.arena = arena};
+    write_cell(&written, &(Buffer){.arena = arena}, &value, 0);
+    return written.length > 0 && text_equal(csv_cell_unquote(unquoter, arena, buffer_text(&written)), text);
+}
+
 static Value parse_cell(const CellColumn *column, Arena *arena, Text cell) {
     if (cell.length == 0)
         return value_null();
     Text text = csv_cell_unquote(column->cursor->unquoter, arena, cell);
-    Value value;
     bool is_mismatched = false;
-    if (!type_is_nested(column->type))
-        value = spelling_read(arena, column->type, text);
-    else if (!json_value_read(arena, column->type, text, JSON_BY_NAME_OR_PLACE, &value, &is_mismatched))
-        value = value_null();
+    Value value = parse_text(arena, column->type, text, &is_mismatched);
     if (is_mismatched || (value.is_null && text.length > 0))
         text_cursor_note(column->cursor, MISREAD_VALUE, cell, &column->cursor->columns.items[column->index]);
     return value;
@@ -106,6 +119,6 @@ const Format own_csv_format = {
     TEXT_READER,
     .column = read_column,
     .begin = begin_file,
-    .write = own_csv_write,
+    .write = write_rows,
     .edit = text_format_edit,
 };

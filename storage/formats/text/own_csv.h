@@ -8,7 +8,8 @@ const void *own_csv_bind(Arena *arena, BoundFormat bound);
 // The line of their names.
 Text own_csv_header(Arena *arena, FieldList fields);
 
-Flaws own_csv_write(const Encoder *encoder, Buffer *out, const Batch *batch, const Selection *selection);
+// Whether a value of the type is written as this cell, but for its quotes.
+bool own_csv_cell_is_of_type(Arena *arena, Unquoter *unquoter, Text cell, const Type *type);
 
 // The cells at `position` as a type, for one of the table's columns.
 Vector own_csv_cells(const TextCursor *cursor, Arena *arena, size_t column, size_t position, const Type *type,
