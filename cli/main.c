@@ -9,9 +9,9 @@ static const Command *const commands[] = {
     &build_command, &lineage_command, &impact_command,  &load_command,  &export_command, &serve_command,
 };
 
-static StringList translate(Arena *arena, const char *name, StringList arguments) {
+static StringList translate(Arena *arena, const char *path, StringList arguments) {
     client_stand_in_if_asked(arena, arguments);
-    return client_arguments(arena, name, arguments);
+    return client_arguments(arena, basename(path), arguments);
 }
 
 int main(int argc, const char **argv) {

@@ -8,7 +8,7 @@
 typedef struct Invocation {
     const Program *program;
     Arena *arena;
-    const char *name; // that the program was called by
+    const char *path; // that the program was called by
     StringList arguments;
     ExitStatus status;
 } Invocation;
@@ -42,7 +42,7 @@ static void invoke(void *context) {
     Invocation *invocation = context;
     const Program *program = invocation->program;
     if (program->translate)
-        invocation->arguments = program->translate(invocation->arena, invocation->name, invocation->arguments);
+        invocation->arguments = program->translate(invocation->arena, invocation->path, invocation->arguments);
     const Command *command = take_command(program, &invocation->arguments);
     OptionSet options = {.arena = invocation->arena};
     void *flags = command->offer_options(&options);
@@ -67,7 +67,7 @@ int program_run(const Program *program, int argc, const char **argv) {
     system_prepare();
     console_prepare();
     signals_prepare();
-    Invocation invocation = {.program = program, .arena = arena_new_root(0), .name = argc ? basename(argv[0]) : ""};
+    Invocation invocation = {.program = program, .arena = arena_new_root(0), .path = argc ? argv[0] : ""};
     if (argc > 1)
         invocation.arguments = (StringList){.items = argv + 1, .count = (size_t)argc - 1};
     Diagnostic failure;

@@ -33,14 +33,14 @@ static void unpack(const char *copy, const char *original) {
 // A path of the cluster's is seldom here, so a file of that name in the working folder stands in for it.
 static Path find_resource(Warehouse *warehouse, const char *text) {
     Path path = paths_find(warehouse, text, !strstr(text, "://") || text_starts_with(text_of(text), TEXT("file:")));
-    return path.entry.kind == ENTRY_ABSENT && *basename(text) ? paths_find(warehouse, basename(text), true) : path;
+    return path.entry.kind == ENTRY_ABSENT && *path_name(text) ? paths_find(warehouse, path_name(text), true) : path;
 }
 
 // What follows a # is the name that the task sees.
 static void add_resource(TaskFolder *self, Text written, ResourceKind kind) {
     Arena *arena = self->arena;
     Path path = find_resource(self->warehouse, text_to_string(arena, text_cut(&written, '#')));
-    const char *name = basename(written.length ? text_to_string(arena, written) : path.text);
+    const char *name = path_name(written.length ? text_to_string(arena, written) : path.text);
     bool is_local_folder = path.entry.kind == ENTRY_FOLDER && path.is_local;
     if ((path.entry.kind != ENTRY_FILE && !is_local_folder) || text_map_get(&self->names, text_of(name)))
         return;

@@ -1,9 +1,9 @@
 // In place of the files and the system calls that need a terminal, a thread or another process.
 #include <errno.h>
-#include <pthread.h>
 #include <spawn.h>
 #include <sys/mman.h>
 
+#include "cli/mutation_modes.h"
 #include "cli/shell/shell.h"
 #include "wrapper/shell.h"
 
@@ -14,6 +14,26 @@ static _Noreturn void refuse(const char *what) {
 bool shell_run(const Setup *setup, Listener listener) {
     (void)setup, (void)listener;
     refuse("skep's prompt");
+}
+
+void mutation_offer_options(OptionSet *set, MutationFlags *flags) {
+    (void)set, (void)flags;
+}
+
+void mutation_check_usage(const MutationFlags *flags, StringList operands, const char *other_mode) {
+    (void)flags, (void)operands, (void)other_mode;
+}
+
+ExitStatus mutation_write_test(const MutationFlags *flags, const Setup *setup, const TestOptions *tests,
+                               const Source *job, size_t jobs) {
+    (void)flags, (void)setup, (void)tests, (void)job, (void)jobs;
+    refuse("test --new");
+}
+
+ExitStatus mutation_score_tests(const MutationFlags *flags, const Setup *setup, const TestOptions *tests,
+                                StringList paths, size_t jobs) {
+    (void)flags, (void)setup, (void)tests, (void)paths, (void)jobs;
+    refuse("test --mutate");
 }
 
 WrapperShell *wrapper_shell_start(Arena *arena, ShellRequest request) {
@@ -46,11 +66,5 @@ int memfd_create(const char *name, unsigned flags) {
     (void)name, (void)flags;
     errno = ENOSYS;
     return -1;
-}
-
-int pthread_getcpuclockid(pthread_t thread, clockid_t *clock) {
-    (void)thread;
-    *clock = CLOCK_MONOTONIC;
-    return 0;
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -6,9 +6,10 @@ WASM = $(BUILD)/wasm
 WEB_SOURCES ?= $(WASM)/sources
 
 # system.c and absent.c stand in for the first line. The page has no use for the rest.
-NATIVE_ONLY = common/system/linux.c cli/shell/shell.c wrapper/shell.c \
-    cli/main.c cli/client_names.c cli/shell/editor.c cli/shell/history_file.c wrapper/supervisor.c \
-    $(patsubst %,cli/%_command.c,build export impact init lineage load serve) server/% verify/impact/% verify/lineage/%
+NATIVE_ONLY = common/system/linux.c cli/shell/shell.c cli/mutation_modes.c wrapper/shell.c \
+    cli/main.c cli/client_names.c cli/shell/editor.c cli/shell/history_file.c wrapper/supervisor.c server/% \
+    $(patsubst %,cli/%_command.c,build export impact init lineage load serve) verify/project/survey.c \
+    verify/impact/% verify/lineage/% verify/mutants/% verify/mutate/% verify/scenarios/%
 WASM_PROGRAM := $(patsubst %.c,$(WASM)/%.o,$(wildcard web/commands/*.c web/engine/*.c web/engine/libraries/*.c))
 WASM_OBJECTS := $(patsubst %.c,$(WASM)/%.o,$(filter-out $(NATIVE_ONLY),$(SOURCES))) $(GENERATED:$(BUILD)/%.c=$(WASM)/%.o)
 
@@ -45,7 +46,7 @@ $(WASM)/zoneinfo: /usr/share/zoneinfo/tzdata.zi
 # The native build has generated the files that these include.
 $(WASM)/%.o: %.c | $(WASM)/libraries/libraries.a $(BUILD)/skep
 	@mkdir -p $(@D)
-	$(WASM_COMPILE) $(WARNINGS) -c -o $@ $<
+	$(WASM_COMPILE) $(WARNINGS) -Wno-enum-float-conversion -c -o $@ $<
 
 $(WASM)/%.o: $(BUILD)/%.c | $(WASM)/libraries/libraries.a $(BUILD)/skep
 	@mkdir -p $(@D)
@@ -57,11 +58,11 @@ $(WASM)/libskep.a: $(WASM_OBJECTS)
 	@rm -f $@
 	emar qcs $@ $^
 
-# Debian's Emscripten keeps its modules where only Debian's Node looks.
-$(BUILD)/web/skep.js: private export NODE_PATH = /usr/share/nodejs
+# Past -O1 the link runs wasm-opt, which saves little here, and fails in conda-forge's Emscripten 4.
 $(BUILD)/web/skep.js: $(WASM_PROGRAM) $(WASM)/libskep.a $(WASM)/libraries/libraries.a $(WASM)/zoneinfo web/engine/worker.js
 	@mkdir -p $(@D)
-	$(call progress,Linking,$@)$(EMCC) $(WASM_CFLAGS) $(WASM_SETTINGS:%=-s %) -o $@ $(filter %.o %.a,$^) \
+	$(call progress,Linking,$@)$(EMCC) -O1 -Wl,--compress-relocations,--strip-debug $(WASM_SETTINGS:%=-s %) \
+	    -o $@ $(filter %.o %.a,$^) \
 	    --embed-file $(WASM)/zoneinfo@/usr/share/zoneinfo --extern-post-js web/engine/worker.js
 
 -include $(WASM_PROGRAM:.o=.d) $(WASM_OBJECTS:.o=.d)
