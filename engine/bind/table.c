@@ -52,8 +52,8 @@ static void add_scanned(Arena *arena, Plan *scan, Scope *scope, const char *alia
 }
 
 static const Field virtual_columns[] = {
-    [VIRTUAL_FILE_NAME] = {"input__file__name", &type_string, NULL},
-    [VIRTUAL_OFFSET] = {"block__offset__inside__file", &type_bigint, NULL},
+    [VIRTUAL_FILE_NAME] = {.name = "input__file__name", .type = &type_string},
+    [VIRTUAL_OFFSET] = {.name = "block__offset__inside__file", .type = &type_bigint},
 };
 
 // Virtual columns would clutter every plan, so a scan has them only where its statement or view has such a name.
