@@ -1,5 +1,6 @@
 // Integers as bits, and as digits in other bases.
 #include "engine/functions/kernel.h"
+#include "engine/state/environment.h"
 #include "values/number_text.h"
 
 enum { MIN_BASE = 2, MAX_BASE = 36, MAX_DIGITS = 64 };
@@ -101,6 +102,13 @@ static uint64_t read_in_base(Text text, uint64_t base) {
     return number;
 }
 
+static void bind_conv(Arena *arena, Call *call) {
+    (void)arena;
+    const Value *text = call->arguments[0].constant;
+    if (text && !text->is_null && text->text.length == 0)
+        behaviour_require(&call->environment->behaviours, BEHAVIOUR_CONV_OF_NOTHING, call->span);
+}
+
 static Value conv(Invocation *invocation, const Value *arguments) {
     Text text = arguments[0].text;
     int64_t from = arguments[1].integer, to = arguments[2].integer;
@@ -146,7 +154,7 @@ static const Function functions[] = {
     {"conv", .signature = "string digits, int from_base, int to_base -> string",
      .help = "Rewrites a 64-bit number in another base, from 2 to 36. Reading stops at the first character that is no "
              "digit. The result is unsigned, unless to_base is negative.",
-     .example = "conv('ff', 16, 10)", .result = "255", .row = conv},
+     .example = "conv('ff', 16, 10)", .result = "255", .bind = bind_conv, .row = conv},
 };
 
 const FunctionFamily bit_functions = {"Bits and bases", functions, COUNT_OF(functions)};

@@ -289,14 +289,18 @@ static void bind_sum(Arena *arena, Call *call) {
 
 void aggregate_bind_average(Arena *arena, Call *call, size_t index) {
     call_refuse_void(arena, call, index);
-    const Type *type = call->arguments[index].given;
+    Argument *argument = &call->arguments[index];
+    const Type *type = argument->given;
+    if (type->kind == TYPE_DECIMAL && argument->literal_digits &&
+        call_behaves(call, BEHAVIOUR_AVERAGE_OF_CONSTANT_IS_NARROW))
+        type = argument->type = argument->literal_digits;
     if (type->kind == TYPE_DECIMAL) {
         int gained = digits_gained(type, AVERAGE_EXTRA_SCALE);
         call->type = type_decimal(arena, type->precision + gained, type->scale + gained);
         call->aggregator = &decimal_average;
         call->prepared = type;
     } else {
-        call->type = call->arguments[index].type = &type_double;
+        call->type = argument->type = &type_double;
         call->aggregator = &real_average;
     }
 }
