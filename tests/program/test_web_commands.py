@@ -57,3 +57,14 @@ class WebCommandTest(SkepTest):
         made = self.table([("n", "int"), ("day", "date")], [["1", "2023-02-29"], ["3000000000", None]])
         self.assertEqual(made["misfits"], [[0, 1], [1, 0]])
         self.assertIn("dot", self.table([("a.b", "int")], [])["error"])
+
+    def test_a_cell_is_not_rounded_and_its_month_is_not_guessed(self):
+        for kind, fitting, misfitting in [
+            ("decimal(18,2)", ["1.25", " 1.2500 ", "1,000", ".5"], ["1.255", "0.001", "1e-3"]),
+            ("decimal(5,0)", ["7.0"], ["7.5"]),
+            ("date", ["13/04/2021", "04/04/2021", "09.06.2021", "2021/3/4"], ["03/04/2021"]),
+            ("timestamp", ["2021-03-04 08:05"], ["03/04/2021 08:05"]),
+        ]:
+            cells = fitting + misfitting
+            made = self.table([("c", kind)], [[cell] for cell in cells])
+            self.assertEqual([cells[row] for row, _ in made["misfits"]], misfitting)

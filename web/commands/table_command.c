@@ -2,13 +2,14 @@
 // under the columns' numbers: {"0": "2021-06-10", "1": null}. It prints one JSON object:
 //
 //     sql       that makes and fills the table, with NULL for a misfit
-//     misfits   the [row, column] of each cell that is not of its column's type, counting from 0
+//     misfits   the [row, column] of each cell that its column's type cannot hold as typed, counting from 0
 //     error     null, or why Hive would refuse such a table
 #include "cli/command.h"
 #include "cli/console.h"
 #include "engine/engine.h"
 #include "lexer/lexeme.h"
 #include "storage/formats/infer/csv_file.h"
+#include "storage/formats/infer/notation.h"
 #include "verify/insert_sql.h"
 #include "verify/json_rows.h"
 #include "verify/json_writer.h"
@@ -44,13 +45,38 @@ static const RowSet *read_cells(Arena *arena, const char *path, size_t width) {
     return json_rows_read(arena, source_read(arena, path), numbered);
 }
 
+// Whether reading the text would round it, or guess which number is the month.
+static bool is_doubtful(const Type *type, Text text) {
+    text = text_trim(text);
+    if (type_is_datetime(type)) {
+        WrittenTime day_first, month_first;
+        return notation_time(text, false, &day_first) && notation_time(text, true, &month_first) &&
+               day_first.timestamp != month_first.timestamp;
+    }
+    if (type->kind != TYPE_DECIMAL)
+        return false;
+    size_t point = text.length;
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.data[i];
+        if (c == '.')
+            point = i;
+        else if (c == 'e' || c == 'E' || (i > point + (size_t)type->scale && c != '0'))
+            return true;
+    }
+    return false;
+}
+
+static Value read_cell(Arena *arena, const Type *type, Value cell) {
+    return cell.is_null || is_doubtful(type, cell.text) ? value_null() : csv_read_value(arena, type, cell.text);
+}
+
 static const RowSet *convert(Arena *arena, const RowSet *cells, FieldList fields, Buffer *misfits) {
     RowSet *rows = row_set_new(arena, fields);
     for (size_t row = 0; row < cells->rows.count; row++) {
         Value *values = row_set_add(rows);
         for (size_t i = 0; i < fields.count; i++) {
             Value cell = cells->rows.items[row][i];
-            values[i] = cell.is_null ? cell : csv_read_value(arena, fields.items[i].type, cell.text);
+            values[i] = read_cell(arena, fields.items[i].type, cell);
             if (values[i].is_null && !cell.is_null)
                 json_add_raw(misfits, NULL, string_format(arena, "[%zu,%zu]", row, i));
         }
