@@ -50,8 +50,37 @@ siteTest("a right answer leads on, and drafts and progress survive a reload", as
   await page.reload();
   assert.equal(await editor(page, ANSWER).innerText(), "select 'draft'");
   assert.equal(await page.innerText(".course .count"), `1 of ${course.lessons.length} solved`);
-  await page.getByRole("link", { name: `1. ${course.lessons[0].title}, solved` }).click();
+  await page.getByRole("link", { name: `1 solved: ${course.lessons[0].title}` }).click();
   await editor(page, ANSWER).getByText("unbounded").waitFor();
+});
+
+siteTest("a verdict says when it is of other text, and marking can be stopped", async (page, address) => {
+  await page.goto(`${address}#lessons`);
+  await write(page, course.lessons[0].answer, ANSWER);
+  await press(page, "Check my answer");
+  await write(page, "select 1", ANSWER);
+  assert.match(await output(page), /^Out of date[^]*Right/);
+  await page.keyboard.press("Control+z");
+  assert.match(await output(page), /^Right/);
+  const numbers = "with t as (select posexplode(split(space(9000), ' ')) as (n, blank))";
+  await write(page, `${numbers} select '', 0, max(hash(a.n, b.n, c.n)) from t a, t b, t c`, ANSWER);
+  await button(page, "Check my answer").click();
+  await press(page, "Stop");
+  assert.match(await output(page), /^Stopped/);
+});
+
+siteTest("two sites on one host keep their drafts apart, and a damaged draft is passed over", async (page, address) => {
+  await page.goto(`${address}#lessons`);
+  const starter = await editor(page, ANSWER).innerText();
+  await write(page, "select 'first'", ANSWER);
+  await page.goto(`${address}other/index.html#lessons`);
+  assert.equal(await editor(page, ANSWER).innerText(), starter);
+  await write(page, "select 'second'", ANSWER);
+  await page.goto(`${address}#lessons`);
+  assert.equal(await editor(page, ANSWER).innerText(), "select 'first'");
+  await page.evaluate(() => Object.keys(localStorage).forEach((key) => localStorage.setItem(key, '{"draft":5}')));
+  await page.reload();
+  assert.equal(await editor(page, ANSWER).innerText(), starter);
 });
 
 siteTest("an error leads to its place", async (page, address) => {
@@ -90,7 +119,7 @@ siteTest("a teacher's HTML stays text, in a course of any length", async (page, 
   }));
   await page.route("**/lessons.json", (route) => route.fulfill({ json: { title: "<i>Mine", lessons } }));
   await page.goto(`${address}#lessons`);
-  await page.getByRole("link", { name: "120. <b>119" }).click();
+  await page.getByRole("link", { name: "120 <b>119" }).click();
   await page.getByRole("heading", { name: "<b>119" }).waitFor();
   assert.equal(await page.innerText(".question > .prose"), "Bold <img src=x> [link](javascript:alert(1))");
   assert.equal(await page.locator("#lessons :is(img, b, i)").count(), 0);

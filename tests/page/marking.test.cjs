@@ -9,10 +9,7 @@ const { test } = require("node:test");
 const ROOT = path.join(__dirname, "../..");
 /** @type {Course} */
 const course = JSON.parse(fs.readFileSync(path.join(ROOT, "build/web/lessons.json"), "utf8"));
-// By its path, Node would not take it for a module.
-const source = fs.readFileSync(path.join(ROOT, "web/page/marking.js"), "utf8");
-/** @type {Promise<typeof import("../../web/page/marking.js")>} */
-const marking = import(`data:text/javascript,${encodeURIComponent(source)}`);
+const marking = import("../../web/page/marking.js");
 
 /** @param {LessonRequest} request */
 async function run({ args, files, keep }) {

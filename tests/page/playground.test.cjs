@@ -1,5 +1,6 @@
 // Uses the playground as a person would: the editor, the tables, and Run, Stop, Trace and Compare.
 const assert = require("node:assert/strict");
+const { gzipSync } = require("node:zlib");
 const site = require("./site.cjs");
 const { button, editor, output, press, rows, settle, siteTest, traceFrame, write } = site;
 
@@ -40,6 +41,7 @@ async function openExample(page, title) {
 
 /** @param {number} count */
 const numbers = (count) => `(select posexplode(split(space(${count - 1}), ' ')) as (n, blank))`;
+const ENDLESS = `with t as ${numbers(9000)} select max(hash(a.n, b.n, c.n)) from t a, t b, t c`;
 
 playgroundTest("it opens on running totals, with their chart", async (page) => {
   assert.equal((await rows(page)).at(-1), "2021-06-16 830 375");
@@ -96,12 +98,64 @@ playgroundTest("each statement's result has a tab, and a listing is not padded",
   assert.match(await output(page), /add it under Variables[^]*1 row, from line 1/);
 });
 
-playgroundTest("Stop ends a run that would take hours", async (page) => {
-  await write(page, `with t as ${numbers(9000)} select max(hash(a.n, b.n, c.n)) from t a, t b, t c`);
-  await button(page, "Run").click();
-  await press(page, "Stop");
-  assert.match(await output(page), /^Stopped/);
-  assert.deepEqual(await run(page, "select 6 * 7"), ["42"]);
+playgroundTest("Stop ends a run, a trace or a comparison that would take hours", async (page) => {
+  for (const action of ["Run", "Trace", "Compare"]) {
+    await write(page, ENDLESS);
+    await button(page, action).click();
+    await press(page, "Stop");
+    assert.match(await output(page), /^Stopped/);
+    assert.equal((await run(page, "select 6 * 7")).join(), "42");
+  }
+});
+
+playgroundTest("a check that would take hours holds up no later one", async (page) => {
+  await page.addInitScript(() => {
+    // No engine answers about this text, and no limit on time ends the wait: only a change of the text can.
+    const wait = setTimeout;
+    const waitBriefly = (/** @type {() => void} */ act, delay = 0) => delay < 1e4 && wait(act, delay);
+    Object.assign(window, { setTimeout: waitBriefly });
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (/** @type {{command: CommandLine}} */ message) {
+      if (String(message.command.files?.["query.sql"]).includes("endless")) document.body.dataset.isStuck = "";
+      else postMessage.call(this, message);
+    };
+  });
+  await page.reload();
+  await write(page, "select 'endless'");
+  await page.waitForSelector("body[data-is-stuck]");
+  await write(page, "select nope");
+  assert.equal(await page.textContent(".cm-lintRange-error"), "nope");
+});
+
+playgroundTest("one types over a long line, and too deep a one is refused", async (page) => {
+  await run(page, `select ${"1 + ".repeat(1500)}1`);
+  assert.match(await output(page), /nested more than 1000 deep/);
+  await editor(page).press("Control+a");
+  await page.keyboard.type("select 7");
+  await press(page, "Run");
+  assert.deepEqual(await rows(page), ["7"]);
+});
+
+playgroundTest("a result says when it is out of date, and which script gave it", async (page) => {
+  const isOutOfDate = () => page.getByText("Out of date").isVisible();
+  await page.getByLabel("Title of this work").fill("Mine");
+  assert.equal(await isOutOfDate(), false);
+  for (const change of [
+    () => write(page, "select 1"),
+    () => page.getByLabel("opens, row 1").fill("1"),
+    () => page.getByLabel("Version of Hive").selectOption("4"),
+    () => button(page, "Add a variable").click(),
+  ]) {
+    await change();
+    assert.equal(await isOutOfDate(), true);
+    await press(page, "Run");
+    assert.equal(await isOutOfDate(), false);
+  }
+  await press(page, "Compare");
+  await write(page, "select 2", "Variant");
+  assert.equal(await isOutOfDate(), true);
+  await press(page, "Run");
+  assert.match(await output(page), /^From the variant/);
 });
 
 playgroundTest("cells, rows and columns are edited, and each change is undone", async (page) => {
@@ -156,6 +210,9 @@ playgroundTest("a file in another encoding is asked about, and a broken one refu
   await pick(page, "broken.csv", 'a,b\n1,"2\n');
   assert.match(await page.innerText("dialog .finding"), /broken.csv:2[^]*quote/);
   assert.ok(await button(page, "Add the table").isDisabled());
+  await button(page, "Cancel").click();
+  await pick(page, "latin.csv.gz", gzipSync(Buffer.from("a\ncaf\xe9\n", "latin1")));
+  assert.match(await page.innerText("dialog .finding"), /latin.csv:2: the text is not UTF-8/);
 });
 
 playgroundTest("a file's warning comes with the options that mend it", async (page) => {
@@ -207,6 +264,7 @@ playgroundTest("Compare finds tables on which a variant differs, and traces it t
   await write(page, "select ds from daily_counts where opens > 999", "Variant");
   await press(page, "Compare");
   assert.match(await output(page), /The same on your tables[^]*Different on made-up tables/);
+  assert.equal(await page.locator(".verdict.good").count(), 0, "no rows on either side earn no tick");
   assert.match((await rows(page, "figure:not(.left, .right)")).join(), /^\S+ 999 \S+$/);
   await press(page, "Trace Variant on these tables");
   assert.match(await (await traceFrame(page)).locator("main").innerText(), /has 1 row\b[^]*999/);

@@ -31,6 +31,13 @@ async function linkOf(page) {
   return link;
 }
 
+/** @param {Page} page @param {string} file */
+async function openFile(page, file) {
+  await button(page, "Open").click();
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "From a file…").click()]);
+  await chooser.setFiles(file);
+}
+
 siteTest("work survives a reload, and two tabs keep each other's changes", async (page, address) => {
   await write(await visit(page, address), "select 1");
   const other = await visit(await page.context().newPage(), address);
@@ -79,6 +86,26 @@ siteTest("a link holds the work, and never overwrites one's own", async (page, a
   await expectQuery(other, "select 'mine'");
 });
 
+siteTest("Back and Forward lead to the work that was open there", async (page, address) => {
+  await write(await visit(page, address), "select 'mine'");
+  await page.goto(await linkOf(page));
+  await page.getByText("This work came in a link").waitFor();
+  await write(page, "select 'copy'");
+  await page.goBack();
+  await expectQuery(page, "select 'mine'");
+  await page.goForward();
+  await expectQuery(page, "select 'copy'");
+});
+
+siteTest("saved work that is damaged opens as text", async (page, address) => {
+  await write(await visit(page, address), "select 'precious'");
+  await page.evaluate(() => {
+    for (const [key, text] of Object.entries(localStorage)) localStorage.setItem(key, text.slice(0, -9));
+  });
+  await page.reload();
+  assert.match(await editor(page).innerText(), /^-- This work is damaged[^]*select 'precious'/);
+});
+
 siteTest("a damaged or oversized link is refused, and one's own work stays", async (page, address) => {
   await write(await visit(page, address), "select 'mine'");
   const link = await linkOf(page);
@@ -114,17 +141,43 @@ siteTest("a download runs on the command line, and opens again", async (page, ad
   assert.ok(!fs.existsSync(path.join(folder, "made")));
 
   await write(page, "select 'later'");
-  await button(page, "Open").click();
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "From a file…").click()]);
-  await chooser.setFiles(zip);
+  await openFile(page, zip);
   await page.getByRole("cell", { name: value }).waitFor();
   await button(page, "Open").click();
   assert.equal(await page.locator(".choice", { hasText: "../My <work>" }).count(), 2);
   fs.rmSync(folder, { recursive: true });
 });
 
-siteTest("full storage is told, until there is room again", async (page, address) => {
-  await visit(page, address);
+siteTest("a download that was edited and zipped again opens with its own script", async (page, address) => {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "skep-download-"));
+  await write(await visit(page, address), "select hour(from_unixtime(0))");
+  await page.getByLabel("Version of Hive").selectOption("4");
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
+  /** @param {string[]} args */
+  const zipfile = (...args) => execFileSync("python3", ["-m", "zipfile", ...args], { cwd: folder });
+  zipfile("-e", await download.path(), "work");
+  const env = { PATH: `${path.dirname(skep)}:${process.env.PATH}`, TZ: "Asia/Tokyo" };
+  assert.equal(execFileSync("sh", ["work/run.sh"], { cwd: folder, env, encoding: "utf8" }), "0\n");
+
+  fs.mkdirSync(path.join(folder, "work/was"));
+  fs.renameSync(path.join(folder, "work/query.sql"), path.join(folder, "work/was/query.sql"));
+  /** @param {BufferEncoding} encoding */
+  const openEdited = (encoding) => {
+    fs.writeFileSync(path.join(folder, "work/query.sql"), "select 'café'", encoding);
+    zipfile("-c", `${encoding}.zip`, "work");
+    return openFile(page, path.join(folder, `${encoding}.zip`));
+  };
+  await openEdited("utf8");
+  await expectQuery(page, "select 'café'");
+  await openEdited("latin1");
+  await page.getByText("query.sql is not text in UTF-8").waitFor();
+  fs.rmSync(folder, { recursive: true });
+});
+
+siteTest("full storage is told, until old work makes room", async (page, address) => {
+  await write(await visit(page, address), `select '${"old ".repeat(400)}'`);
+  await button(page, "Open").click();
+  await button(page, "New, empty work").click();
   await page.evaluate(() => {
     for (let size = 1 << 22, key = 0; size;) {
       try {
@@ -136,9 +189,10 @@ siteTest("full storage is told, until there is room again", async (page, address
   });
   await write(page, `select '${"long ".repeat(200)}'`);
   assert.match(await page.getByRole("alert").innerText(), /not being saved: this browser's storage is full/);
-  await page.evaluate(() => localStorage.removeItem("filler0"));
-  await page.keyboard.type(";");
-  assert.ok(await page.isHidden("#unsaved"));
+  for (const name of ["Open", "Delete Running totals", "Delete"]) await button(page, name).click();
+  await page.locator("#unsaved").waitFor({ state: "hidden" });
+  await page.reload();
+  assert.match(await editor(page).innerText(), /long long/);
 });
 
 siteTest("with storage off it works, and says so", async (page, address) => {

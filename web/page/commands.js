@@ -2,7 +2,7 @@
 
 export const SETUP_FILE = "tables.sql";
 
-/** The engine could not do what it was asked; the message is its own. */
+/** What was asked cannot be done, for a reason that the message gives the user. */
 export class Refusal extends Error {}
 
 /** @param {Runner} engine @param {CommandLine} request */
@@ -94,6 +94,11 @@ export function compare(engine, context, scripts, ...flags) {
     args: [...args, ...scripts.map(({ name }) => name)],
     files: filesOf(context, ...scripts),
   });
+}
+
+/** As a script would write it; empty for a query's result. @param {ComparedResult} result */
+export function nameOf({ name }) {
+  return name?.replace(/^default\./, "") ?? "";
 }
 
 /** @param {Runner} engine @param {WorkTable} table @returns {Promise<TableSql>} */

@@ -1,5 +1,7 @@
 // Marks an answer to a lesson. The command lines come from lessons.json, and their statuses alone decide the verdict;
 // the rest puts compare's report into a student's words.
+import { nameOf } from "./commands.js";
+import { count } from "./dom.js";
 
 // web/course/commands.py names these files in the command lines.
 const SETUP = "tables.sql";
@@ -15,9 +17,6 @@ const LABELS = {
   rerun: { expected: "After one run", actual: "After two" },
   shuffle: { expected: "With the rows in one order", actual: "In another" },
 };
-
-/** @param {number} count @param {string} noun */
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {Lesson} lesson @param {string[]} args @param {string} sql @returns {LessonRequest} */
 function compareRequest(lesson, args, sql) {
@@ -42,7 +41,7 @@ function traceRequest(args, setup, runs, sql) {
 /** @param {ComparedResult} result @returns {LessonTable} */
 function tableOf(result) {
   const { columns, count, rows, unpaired } = result.whole ?? result;
-  return { name: result.name?.replace(/^default\./, "") ?? "", columns, count, rows, ...(unpaired && { unpaired }) };
+  return { name: nameOf(result), columns, count, rows, ...(unpaired && { unpaired }) };
 }
 
 /** @param {ComparedSide} side */
@@ -75,23 +74,23 @@ function findForbiddenWord({ forbidden }, sql) {
 
 /** @param {string} subject @param {number} missing @param {number} extra */
 function describeRows(subject, missing, extra) {
-  if (!extra) return `${subject} lacks ${counted(missing, "row")}.`;
-  if (!missing) return `${subject} has ${counted(extra, "row")} too many.`;
-  if (missing === extra) return `${subject} has wrong values in ${counted(extra, "row")}.`;
-  return `${subject} lacks ${counted(missing, "row")}, and has ${counted(extra, "row")} that should not be there.`;
+  if (!extra) return `${subject} lacks ${count(missing, "row")}.`;
+  if (!missing) return `${subject} has ${count(extra, "row")} too many.`;
+  if (missing === extra) return `${subject} has wrong values in ${count(extra, "row")}.`;
+  return `${subject} lacks ${count(missing, "row")}, and has ${count(extra, "row")} that should not be there.`;
 }
 
 /** @param {ComparedDifference} difference @returns {[WrongVerdict["problem"], string]} */
 function describeDifference({ problem, first, other }) {
   const result = first ?? other;
-  const name = result && tableOf(result).name;
+  const name = result && nameOf(result);
   const subject = name || "your result";
   if (!first) return ["rows", `your answer leaves ${name || "a result"}, which is not asked for.`];
   if (!other) return ["rows", `${subject} is missing.`];
   if (first.kind !== "query" && first.kind !== "table") return ["rows", `the ${first.kind} of ${name} should differ.`];
   switch (problem) {
     case "columns":
-      return ["columns", `${subject} has ${counted(other.columns.length, "column")}, not ${first.columns.length}.`];
+      return ["columns", `${subject} has ${count(other.columns.length, "column")}, not ${first.columns.length}.`];
     case "order":
       return ["order", "the rows are right, but not their order."];
     case "lost-order":
@@ -161,7 +160,7 @@ export async function mark(engine, lesson, sql) {
     if (status === DIFFERENT) return wrongVerdict(lesson, sql, check, report);
     databases ||= report.search.databases;
   }
-  return { kind: "right", message: `It gives the expected rows on ${counted(databases, "made-up database")}.` };
+  return { kind: "right", message: `It gives the expected rows on ${count(databases, "made-up database")}.` };
 }
 
 /** The request that traces the SQL on the lesson's own tables. @param {Lesson} lesson @param {string} sql */

@@ -42,5 +42,5 @@ function route() {
 }
 
 byId("loading").remove();
-addEventListener("hashchange", route);
+addEventListener("popstate", route); // not hashchange: two pieces of work have the same address
 route();

@@ -8,6 +8,7 @@ export const PREFIX = `skep:${new URL(".", location.href).pathname}:`;
 const unsaved = new Map();
 /** The keys of all that would be lost with the tab. @type {Set<string>} */
 const atRisk = new Set();
+let writing = 0;
 
 /** @param {string} key @param {unknown} [error] why it could not be kept; none if it now is */
 export function noteSaving(key, error) {
@@ -16,32 +17,73 @@ export function noteSaving(key, error) {
   byId("unsaved").hidden = atRisk.size === 0;
   if (!error) return;
   const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
-  const cause = `this browser's storage is ${isFull ? "full" : "switched off"}`;
-  const text = `Your work is not being saved: ${cause}. Download or copy it before you close this tab.`;
+  const remedy = "Download or copy it before you close this tab";
+  const text = isFull
+    ? `Your work is not being saved: this browser's storage is full. ${remedy}, or delete old work under Open.`
+    : `Your work is not being saved: this browser's storage is switched off. ${remedy}.`;
   if (byId("unsaved").textContent !== text) byId("unsaved").textContent = text;
+}
+
+/** Until it is over, the tab asks before it closes. @param {string} key @param {() => Promise<unknown>} write */
+export async function saveSlowly(key, write) {
+  writing++;
+  try {
+    await write();
+    noteSaving(key);
+  } catch (error) {
+    noteSaving(key, error);
+  } finally {
+    writing--;
+  }
+}
+
+/** Empty if there is none. @param {string} key */
+export function loadText(key) {
+  try {
+    return unsaved.get(key) ?? localStorage.getItem(PREFIX + key) ?? "";
+  } catch {
+    return "";
+  }
 }
 
 /** Undefined if there is none, or it cannot be read. @param {string} key @returns {any} */
 export function load(key) {
   try {
-    return JSON.parse(unsaved.get(key) ?? localStorage.getItem(PREFIX + key) ?? "");
+    return JSON.parse(loadText(key));
   } catch {
     return undefined;
   }
 }
 
-/** Undefined removes it. @param {string} key @param {unknown} value */
-export function save(key, value) {
-  const text = JSON.stringify(value);
-  unsaved.delete(key);
-  try {
-    if (value === undefined) localStorage.removeItem(PREFIX + key);
-    else localStorage.setItem(PREFIX + key, text);
-    noteSaving(key);
-  } catch (error) {
-    if (value !== undefined) unsaved.set(key, text);
-    noteSaving(key, value !== undefined && error);
+/** Tries all that is unsaved, as there may be room by now. */
+function flush() {
+  for (const [key, text] of unsaved) {
+    try {
+      localStorage.setItem(PREFIX + key, text);
+      unsaved.delete(key);
+      noteSaving(key);
+    } catch (error) {
+      noteSaving(key, error);
+    }
   }
+}
+
+/** @param {string} key @param {unknown} value */
+export function save(key, value) {
+  unsaved.set(key, JSON.stringify(value));
+  flush();
+}
+
+/** @param {string} key */
+export function remove(key) {
+  unsaved.delete(key);
+  noteSaving(key);
+  try {
+    localStorage.removeItem(PREFIX + key);
+  } catch {
+    // Storage is off, and so does not have it.
+  }
+  flush();
 }
 
 /** @param {string} start */
@@ -63,5 +105,5 @@ export function watch(listen) {
 }
 
 addEventListener("beforeunload", (event) => {
-  if (atRisk.size) event.preventDefault();
+  if (atRisk.size || writing) event.preventDefault();
 });

@@ -6,11 +6,12 @@ import { linter, lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, StateEffect } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import { assistant } from "../assistant.js";
+import { assistantUntil } from "../assistant.js";
 import { check, complete } from "../commands.js";
 import { fill, make } from "../dom.js";
 import { drawAdvice } from "../results/findings.js";
 import { hive } from "./hive.js";
+import { overtyping } from "./overtyping.js";
 import { wrapping } from "./wrapping.js";
 
 const CHECK_DELAY_MILLISECONDS = 350;
@@ -35,6 +36,9 @@ function rangeOf({ doc }, { line, column, end_column = column }) {
 }
 
 export class Editor {
+  /** Aborted when the text changes, as nothing that was asked about it is wanted then. */
+  #asking = new AbortController();
+
   /**
    * @param {object} options
    * @param {string} options.name of its file
@@ -56,6 +60,7 @@ export class Editor {
 
   /** Starts afresh, with nothing to undo. @param {string} sql */
   open(sql) {
+    this.#dropRequests();
     this.view.setState(EditorState.create({ doc: sql, extensions: this.#extensions() }));
     this.#showStatus([]);
   }
@@ -78,6 +83,11 @@ export class Editor {
     this.view.focus();
   }
 
+  #dropRequests() {
+    this.#asking.abort();
+    this.#asking = new AbortController();
+  }
+
   #extensions() {
     return [
       hive,
@@ -86,6 +96,7 @@ export class Editor {
       bracketMatching(),
       closeBrackets(),
       wrapping,
+      overtyping,
       placeholder("SELECT …"),
       keymap.of(KEYS),
       EditorView.contentAttributes.of({ "aria-label": this.options.label }),
@@ -97,11 +108,24 @@ export class Editor {
         needsRefresh: ({ transactions }) =>
           transactions.some(({ effects }) => effects.some((e) => e.is(contextChanged))),
       }),
-      EditorView.updateListener.of(({ transactions }) => {
+      EditorView.updateListener.of(({ docChanged, transactions }) => {
+        if (docChanged) this.#dropRequests();
         if (transactions.some((one) => one.docChanged && !one.annotation(notTyped)))
           this.options.onType(this.script.sql);
       }),
     ];
+  }
+
+  /**
+   * None if there is no answer. What keeps the engine from giving one, Run will tell.
+   * @template Item @param {(engine: Runner, context: Context) => Promise<Item[]>} request
+   */
+  #ask(request) {
+    const engine = assistantUntil(this.#asking.signal);
+    return this.options
+      .context()
+      .then((context) => request(engine, context))
+      .catch(() => []);
   }
 
   /** @param {import("@codemirror/autocomplete").CompletionContext} typed */
@@ -110,23 +134,18 @@ export class Editor {
     const word = typed.matchBefore(/\w*/) ?? { from: pos, text: "" };
     const isWanted = /^\D./.test(word.text) || typed.matchBefore(/[a-z_`]\w*\.\w*/i);
     if (!(explicit || isWanted) || /String|Comment/.test(syntaxTree(state).resolveInner(pos, -1).name)) return null;
-    const words = await this.options
-      .context()
-      .then((context) => complete(assistant, context, state.sliceDoc(0, pos), state.sliceDoc(pos)))
-      .catch(() => []);
+    const [before, after] = [state.sliceDoc(0, pos), state.sliceDoc(pos)];
+    const words = await this.#ask((engine, context) => complete(engine, context, before, after));
     // After a whole word, Enter is for a new line.
     if (!explicit && words.some((label) => label.toLowerCase() === word.text.toLowerCase())) return null;
     return { from: word.from, options: words.map((label) => ({ label })) };
   }
 
-  /** What keeps a script from being checked, Run will tell. @param {EditorState} state */
+  /** @param {EditorState} state */
   async #check(state) {
     if (this.element.closest("[hidden]")) return [];
     const script = { name: this.options.name, sql: state.doc.toString() };
-    const findings = await this.options
-      .context()
-      .then((context) => check(assistant, context, script))
-      .catch(() => []);
+    const findings = await this.#ask((engine, context) => check(engine, context, script));
     if (state.doc === this.view.state.doc) this.#showStatus(findings);
     return findings.map((finding) => ({
       ...rangeOf(state, finding),

@@ -22,8 +22,9 @@ const dialect = SQLDialect.define({
 
 const style = HighlightStyle.define([
   { tag: tags.keyword, class: "keyword" },
-  { tag: [tags.string, tags.number, tags.bool, tags.null], class: "literal" },
-  { tag: tags.special(tags.string), class: "quoted-name" },
+  { tag: tags.string, class: "text" },
+  { tag: [tags.number, tags.bool, tags.null], class: "constant" },
+  { tag: tags.special(tags.string), class: "quoted-name" }, // so that it is not coloured as a string
   { tag: tags.comment, class: "comment" },
 ]);
 

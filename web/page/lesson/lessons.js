@@ -1,5 +1,5 @@
 // The course: its list, and the lesson that is open.
-import { run, trace } from "../commands.js";
+import { run } from "../commands.js";
 import { toast } from "../dialogs.js";
 import { button, byId, fill, make } from "../dom.js";
 import { Editor } from "../editor/editor.js";
@@ -7,7 +7,6 @@ import { contextOfLesson, mark, traceOnLesson } from "../marking.js";
 import { drawVerdict } from "../results/findings.js";
 import { drawOutcome } from "../results/outcome.js";
 import { splitter } from "../splitter.js";
-import { showTrace } from "../trace.js";
 import { bindEnter, MODIFIER, Workbench } from "../workbench.js";
 import { noteProgress, progressOf, watchProgress } from "./progress.js";
 import { drawQuestion } from "./question.js";
@@ -25,12 +24,12 @@ export class Lessons {
   constructor(engine, course) {
     this.course = course;
     this.lesson = course.lessons[0];
-    this.bench = new Workbench(engine);
+    this.bench = new Workbench(engine, () => this.editor.script.sql);
     this.editor = new Editor({
       name: "answer.sql",
       label: "Your answer",
       context: async () => contextOfLesson(this.lesson),
-      onType: (draft) => noteProgress(this.lesson, { draft }),
+      onType: (draft) => this.#setDraft(draft),
     });
     this.list = make("nav", { class: "course", "aria-label": "Lessons" });
     this.question = make("article", { class: "question", tabindex: 0, "aria-label": "The question" });
@@ -41,7 +40,7 @@ export class Lessons {
       () => this.#mark(),
     );
     watchProgress((id) => {
-      if (id === this.lesson.id) this.editor.replace(this.#draft);
+      if (id === this.lesson.id) this.#showDraft();
       this.#drawList();
     });
   }
@@ -57,7 +56,7 @@ export class Lessons {
       button("Check my answer", () => this.#mark(), { class: "primary", title: `${MODIFIER}+Shift+Enter` }),
       button("Run", () => this.#run(), { class: "run", title: `${MODIFIER}+Enter` }),
       this.bench.stopButton,
-      button("Trace", () => this.#trace("Trace", traceOnLesson(this.lesson, this.editor.script.sql))),
+      button("Trace", () => this.bench.trace("Trace", () => traceOnLesson(this.lesson, this.editor.script.sql))),
       button("Start again", () => this.#startAgain(), { class: "quiet" }),
     );
     const scripts = make("div", "scripts", toolbar, make("div", "panes", this.editor.element));
@@ -73,12 +72,8 @@ export class Lessons {
     const { title, lessons } = this.course;
     const solved = lessons.map((lesson) => progressOf(lesson).isSolved);
     const items = lessons.map((lesson, index) => {
-      const number = make("span", solved[index] ? "badge solved" : "badge", solved[index] ? "✓" : String(index + 1));
-      const attributes = {
-        href: addressOf(lesson),
-        "aria-current": lesson === this.lesson && "page",
-        "aria-label": `${index + 1}. ${lesson.title}${solved[index] ? ", solved" : ""}`,
-      };
+      const number = make("span", solved[index] ? "badge solved" : "badge", String(index + 1));
+      const attributes = { href: addressOf(lesson), "aria-current": lesson === this.lesson && "page" };
       return make("li", "", make("a", attributes, number, make("span", "", lesson.title)));
     });
     const done = solved.filter(Boolean).length;
@@ -128,7 +123,12 @@ export class Lessons {
   /** @param {string} draft */
   #setDraft(draft) {
     noteProgress(this.lesson, { draft });
-    this.editor.replace(draft);
+    this.#showDraft();
+  }
+
+  #showDraft() {
+    this.editor.replace(this.#draft);
+    this.bench.noteChange();
   }
 
   #startAgain() {
@@ -148,22 +148,18 @@ export class Lessons {
     });
   }
 
-  /** @param {string} title @param {CommandLine} request */
-  #trace(title, request) {
-    this.bench.start(async (engine) => showTrace(title, await trace(engine, request)));
-  }
-
   #mark() {
     const { lesson, editor, bench } = this;
-    bench.show(drawVerdict("neutral", "Trying your answer on made-up tables…"));
     bench.start(async (engine) => {
+      bench.show(drawVerdict("neutral", "Trying your answer on made-up tables…"));
       const verdict = await mark(engine, lesson, editor.script.sql);
       if (verdict.kind === "right") {
         noteProgress(lesson, { isSolved: true });
         this.#drawList();
         bench.show(drawRight(verdict.message, lesson, this.#drawNext("primary")));
       } else if (verdict.kind === "wrong") {
-        bench.show(drawWrong(verdict, editor, () => this.#trace("Your answer, where it goes wrong", verdict.trace)));
+        const trace = () => bench.trace("Your answer, where it goes wrong", () => verdict.trace);
+        bench.show(drawWrong(verdict, editor, trace));
       } else {
         bench.show(drawFailure(verdict, editor));
       }

@@ -7,7 +7,8 @@ const KEY = "lesson:";
 
 /** @param {Lesson} lesson @returns {Progress} */
 export function progressOf({ id }) {
-  return load(KEY + id) ?? {};
+  const { draft, isSolved } = load(KEY + id) ?? {};
+  return { draft: typeof draft === "string" ? draft : undefined, isSolved: isSolved === true };
 }
 
 /** @param {Lesson} lesson @param {Progress} change */

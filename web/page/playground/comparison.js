@@ -1,5 +1,5 @@
 // Compare: first on the tables as they are, and then on made-up ones.
-import { compare, Refusal } from "../commands.js";
+import { compare, nameOf, Refusal } from "../commands.js";
 import { button, count, make } from "../dom.js";
 import { drawFinding, drawPlace, drawVerdict } from "../results/findings.js";
 import { drawFigure } from "../results/grid.js";
@@ -23,9 +23,6 @@ const PROBLEMS = {
   columns: "They have different numbers of columns.",
   missing: "Only one side has this.",
 };
-
-/** @param {ComparedResult} result */
-const nameOf = ({ name = "" }) => name.replace(/^default\./, "");
 
 /** @param {ComparedDifference} difference @param {Comparison} comparison */
 function drawDifference({ problem, run, first, other }, { sides }) {
@@ -60,7 +57,8 @@ function drawGiven(report, comparison) {
   const notes = report.notes.map((note) => make("p", "count", `Note: ${note}`));
   if (report.verdict === "different")
     return drawVerdict("bad", "Different on your tables", ...drawDifferences(report, comparison), ...notes);
-  return drawVerdict("good", `The same on your tables: ${count(report.sides[0].rows, "row")}`, ...notes);
+  const { rows } = report.sides[0];
+  return drawVerdict(rows ? "good" : "neutral", `The same on your tables: ${count(rows, "row")}`, ...notes);
 }
 
 /** @param {CompareReport} report @param {Context} context @param {Comparison} comparison */

@@ -41,7 +41,8 @@ class Review {
     this.addButton = button("Add the table", () => this.addButton.closest("dialog")?.close("add"), {
       class: "primary",
     });
-    const needsEncoding = findings.some(({ hint }) => hint.includes("--encoding"));
+    const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b; // whose bytes are no text to recode
+    const needsEncoding = !isGzip && findings.some(({ hint }) => hint.includes("--encoding"));
     const options = bytes.length <= LARGEST_EDITABLE ? Object.entries(OPTIONS) : [];
     this.children = [
       ...(needsEncoding ? this.#drawEncodings(bytes) : []),

@@ -1,7 +1,7 @@
 // The CSV files of large tables. They never change, and are kept in IndexedDB, which has room for them.
 import { createStore, del, get, keys, set } from "idb-keyval";
 import { Refusal } from "../commands.js";
-import { noteSaving, PREFIX } from "../store.js";
+import { PREFIX, saveSlowly } from "../store.js";
 import { newId } from "./work.js";
 
 export const LARGEST_FILE = 50 * 1000 * 1000;
@@ -18,13 +18,8 @@ export function holdFile(bytes) {
 }
 
 /** @param {string} id */
-export async function keepFile(id) {
-  try {
-    if (held.has(id)) await set(id, held.get(id), database);
-    noteSaving(id);
-  } catch (error) {
-    noteSaving(id, error);
-  }
+export function keepFile(id) {
+  if (held.has(id)) saveSlowly(id, () => set(id, held.get(id), database));
 }
 
 /** @param {WorkTable} table @returns {Promise<Uint8Array>} */

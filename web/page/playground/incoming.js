@@ -2,7 +2,7 @@
 import { tell, toast } from "../dialogs.js";
 import { byId, count, make, messageOf } from "../dom.js";
 import { RESERVED } from "../editor/hive.js";
-import { readArchive } from "./archive.js";
+import { decodeText, readArchive } from "./archive.js";
 import { importCsv } from "./csv_review.js";
 import { LARGEST_FILE } from "./files.js";
 import { EMPTY, freeName, LONGEST_TITLE, MOST_TABLES } from "./work.js";
@@ -32,16 +32,6 @@ async function addTable({ tables }, file) {
   toast(`Added table ${added.name}, with ${count(table.file?.total ?? table.rows.length, "row")}.`);
 }
 
-/** @param {File} file */
-async function readScript(file) {
-  const bytes = await bytesOf(file, LARGEST_SCRIPT);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch (cause) {
-    throw new Error("It is not text in UTF-8. Save it so, and open it again.", { cause });
-  }
-}
-
 /** @param {Playground} playground @param {File} file */
 async function take(playground, file) {
   if (/\.zip$/i.test(file.name)) {
@@ -49,7 +39,8 @@ async function take(playground, file) {
   } else if (/\.[sh]ql$/i.test(file.name)) {
     const { tables, variables, hive } = playground.work;
     const title = stemOf(file).slice(0, LONGEST_TITLE);
-    playground.openNew({ ...EMPTY, title, query: await readScript(file), tables, variables, hive });
+    const query = decodeText(await bytesOf(file, LARGEST_SCRIPT), file.name);
+    playground.openNew({ ...EMPTY, title, query, tables, variables, hive });
   } else {
     await addTable(playground, file);
   }

@@ -1,13 +1,12 @@
 // The playground: one piece of work, shown in its panes and saved at every change.
 import { assistant } from "../assistant.js";
-import { run, trace, traceRequest } from "../commands.js";
+import { run, traceRequest } from "../commands.js";
 import { tell, toast } from "../dialogs.js";
 import { button, byId, fill, make, messageOf, select, signButton } from "../dom.js";
 import { Editor } from "../editor/editor.js";
 import { drawVerdict } from "../results/findings.js";
 import { drawOutcome } from "../results/outcome.js";
 import { splitter } from "../splitter.js";
-import { showTrace } from "../trace.js";
 import { bindEnter, MODIFIER, Workbench } from "../workbench.js";
 import { runComparison } from "./comparison.js";
 import { contextOf, QUERY_FILE, sketchOf, VARIANT_FILE } from "./context.js";
@@ -28,7 +27,10 @@ export class Playground {
 
   /** @param {import("../engine.js").Engine} engine */
   constructor(engine) {
-    this.bench = new Workbench(engine);
+    this.bench = new Workbench(engine, () => {
+      const { query, variant, hive, variables, tables } = this.work;
+      return JSON.stringify([query, variant, hive, variables, tables]);
+    });
     this.shelf = new Shelf((work) => this.#adopt(work));
     this.query = this.#makeEditor(QUERY_FILE, "Query", (query) => this.change({ query }));
     this.variant = this.#makeEditor(VARIANT_FILE, "Variant", (variant) => this.change({ variant }));
@@ -107,6 +109,7 @@ export class Playground {
     this.hive.value = hive;
     this.against.value = against;
     if (this.bar.title.value !== title) this.bar.title.value = title;
+    this.bench.noteChange();
     byId("visiting").hidden = Boolean(this.shelf.current);
     if (!byId("playground").hidden) document.title = `${title || EMPTY.title} · skep playground`;
   }
@@ -176,7 +179,7 @@ export class Playground {
     if (work) {
       this.shelf.open(undefined);
       this.#show(work);
-    } else if (this.shelf.current) {
+    } else if (this.shelf.isOpenHere()) {
       this.shelf.open(this.shelf.current);
       this.#showControls();
     } else {
@@ -185,19 +188,20 @@ export class Playground {
   }
 
   run({ isAsked } = { isAsked: true }) {
-    const [work, { script }] = [this.work, this.active];
+    const [work, { script, options }] = [this.work, this.active];
+    const source = work.showsVariant && make("p", "count", `From the ${options.label.toLowerCase()}:`);
     this.bench.start(async (engine) => {
-      this.bench.show(...drawOutcome(await run(engine, await contextOf(engine, work), script), this.#editors));
+      const outcome = await run(engine, await contextOf(engine, work), script);
+      this.bench.show(source, ...drawOutcome(outcome, this.#editors));
       if (isAsked) this.bench.reveal();
     });
   }
 
   /** @param {Script} script @param {Context} [context] in place of the work's own */
   #trace(script = this.active.script, context) {
-    this.bench.start(async (engine) => {
-      const request = traceRequest(context ?? (await contextOf(engine, this.work)), script);
-      showTrace(context ? "Trace on the made-up tables" : "Trace", await trace(engine, request));
-    });
+    this.bench.trace(context ? "Trace on the made-up tables" : "Trace", async (engine) =>
+      traceRequest(context ?? (await contextOf(engine, this.work)), script),
+    );
   }
 
   /** What must be done before there is anything to compare. */

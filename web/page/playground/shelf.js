@@ -1,17 +1,25 @@
 // The pieces of work that this browser keeps, and the one that this tab has open.
-import { keysFrom, load, noteSaving, save, watch } from "../store.js";
+import { keysFrom, load, loadText, noteSaving, remove, save, watch } from "../store.js";
 import { dropUnusedFiles, keepFile } from "./files.js";
-import { newId, readWork } from "./work.js";
+import { EMPTY, newId, readWork } from "./work.js";
 
 const KEY = "work:";
 
+/** What cannot be read is shown as text, from which the SQL can be copied. @param {string} text @returns {Work} */
+function salvage(text) {
+  const query = `-- This work is damaged. Here is all that the browser kept of it.\n${text}`;
+  return { ...EMPTY, title: "Damaged work", query };
+}
+
 /** @param {string} id @returns {SavedWork | undefined} */
 function find(id) {
+  const stored = load(KEY + id);
+  const changed = Number(stored?.changed) || 0;
   try {
-    const { changed, work } = load(KEY + id);
-    return { id, changed, work: readWork(work) };
+    return { id, changed, work: readWork(stored?.work) };
   } catch {
-    return undefined;
+    const text = loadText(KEY + id);
+    return text ? { id, changed, work: salvage(text) } : undefined;
   }
 }
 
@@ -24,7 +32,7 @@ export function listSaved() {
 
 /** @param {string} id */
 export function deleteSaved(id) {
-  save(KEY + id, undefined);
+  remove(KEY + id);
 }
 
 /** @param {Work | undefined} work */
@@ -34,8 +42,8 @@ function fileIds(work) {
 
 export class Shelf {
   /**
-   * As this tab last saved or read it. None while work from a link is only being looked at. @type {SavedWork |
-   * undefined}
+   * As this tab last saved or read it. None while work from a link is only being looked at.
+   * @type {SavedWork | undefined}
    */
   current;
 
@@ -47,14 +55,18 @@ export class Shelf {
       this.current = saved;
       adopt(saved.work);
     });
-    const isUsed = (/** @type {string} */ id) =>
-      keysFrom(KEY).some((key) => JSON.stringify(load(key) ?? "").includes(id));
+    const isUsed = (/** @type {string} */ id) => keysFrom(KEY).some((key) => loadText(key).includes(id));
     dropUnusedFiles(isUsed).catch(() => {}); // the first file to be kept will say if there is no storage
   }
 
-  /** What this tab had open before a reload, or else the last that was changed. */
+  /** Whether the open work suits this place in the tab's history. Back and Forward may lead to other work. */
+  isOpenHere() {
+    return Boolean(this.current) && (!history.state || history.state.work === this.current?.id);
+  }
+
+  /** What was open at this place in the tab's history, or else the last that was changed. */
   findLatest() {
-    return find(this.current?.id ?? history.state?.work ?? "") ?? listSaved().at(0);
+    return find(history.state?.work ?? "") ?? listSaved().at(0);
   }
 
   /** @param {SavedWork | undefined} saved */

@@ -54,7 +54,7 @@ function list(value, most, read) {
 
 /** @param {any} table @returns {WorkTable} */
 function readTable(table) {
-  const columns = list(table?.columns, table?.file ? 10000 : MOST_COLUMNS, (column) => ({
+  const columns = list(table?.columns, table?.file ? Infinity : MOST_COLUMNS, (column) => ({
     name: text(column?.name),
     type: text(column?.type),
   }));

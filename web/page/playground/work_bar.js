@@ -66,14 +66,8 @@ function showOpen(playground) {
     );
   /** @param {SavedWork} saved */
   const remove = async ({ id, work }) => {
-    if (
-      !(await ask(
-        "Delete this work?",
-        "Delete",
-        make("p", "", `“${work.title}” will be gone from this browser for good.`),
-      ))
-    )
-      return;
+    const warning = make("p", "", `“${work.title}” will be gone from this browser for good.`);
+    if (!(await ask("Delete this work?", "Delete", warning))) return;
     deleteSaved(id);
     if (id === playground.shelf.current?.id) playground.openLatest();
     drawSaved();
@@ -82,7 +76,8 @@ function showOpen(playground) {
   /** @param {SavedWork} saved */
   const drawOne = (saved) => {
     const when = new Date(saved.changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const about = saved.id === playground.shelf.current?.id ? `Open now · ${when}` : when;
+    const isOpen = saved.id === playground.shelf.current?.id;
+    const about = [isOpen && "Open now", saved.changed && when].filter(Boolean).join(" · ");
     const open = choice(saved.work.title || EMPTY.title, about, () => playground.openSaved(saved.id));
     return make(
       "li",
