@@ -110,12 +110,13 @@ static bool spells_number(Text text, const Type *column) {
     return number_parse_double(text, &number) && (!type_is_integer(column) || text_trim(text).length == text.length);
 }
 
-// An integer or floating column never equals a constant that is no number: Hive says false there, not NULL.
+// An integer or floating column never equals a literal that is no number: Hive says false there, not NULL.
 static void bind_equality(Arena *arena, Call *call) {
     const Type *column;
     const Argument *constant = constant_beside_column(call, &column);
-    if (constant && constant->given->kind == TYPE_STRING && type_is_numeric(column) && column->kind != TYPE_DECIMAL &&
-        !spells_number(constant->constant->text, column) && call_behaves(call, BEHAVIOUR_NUMBERS_DIFFER_FROM_WORDS)) {
+    if (constant && !constant->is_folded && constant->given->kind == TYPE_STRING && type_is_numeric(column) &&
+        column->kind != TYPE_DECIMAL && !spells_number(constant->constant->text, column) &&
+        call_behaves(call, BEHAVIOUR_NUMBERS_DIFFER_FROM_WORDS)) {
         call->vector = never;
         call->flags |= FUNCTION_SEES_NULLS;
     } else {

@@ -197,6 +197,7 @@ typedef struct Argument {
     // For an exact constant, the decimal type of its own digits, which decimal arithmetic counts. Otherwise NULL.
     const Type *literal_digits;
     bool is_column; // a bare column, to whose type Hive narrows a constant that it is compared with
+    bool is_folded; // a constant that was worked out, and is no literal
     Span span;
 } Argument;
 

@@ -41,6 +41,7 @@ struct Expr {
     bool is_implicit;     // a cast that the binder added
     bool is_fitted;       // one that it added for Calcite's sake (bind/expr/fitted_type.h)
     bool has_suffix;      // a constant that was written as 1Y, 1S or 1L
+    bool is_folded;       // a constant that was worked out, and is no literal
     const Expr *unfolded; // what a constant was worked out from, if a value was lost in that; otherwise NULL
     union {
         Value constant;

@@ -141,6 +141,9 @@ class LostValueTest(RunWarningTest):
                 ),
                 "select cast(big as int) from t": "9007199254740993 does not fit int, and became 1 [overflow]",
                 "select cast(n * 2D as int) from t": "4.0E9 does not fit int, and became 2147483647 [overflow]",
+                "select trunc(n * 1e10) from t": (
+                    "trunc of 2.0E19 would keep over 18 digits, and became 1.55325592629044838E18 [overflow]"
+                ),
                 "select sum(big) from t": total,
                 "select sum(big) over () from t": total,
                 "select cast(price as decimal(4,1)) from t": (

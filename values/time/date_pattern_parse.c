@@ -211,8 +211,9 @@ static Slot slot_that_decides_day(const Reading *reading) {
 }
 
 static int64_t day_in_week(const Reading *reading, int64_t first_day, Slot week) {
-    return date_week_start(first_day) + ((int64_t)reading->values[week] - 1) * DAYS_PER_WEEK +
-           floor_remainder(reading->values[SLOT_WEEKDAY], DAYS_PER_WEEK);
+    return date_from_hybrid(date_week_start(date_to_hybrid(first_day)) +
+                            ((int64_t)reading->values[week] - 1) * DAYS_PER_WEEK +
+                            floor_remainder(reading->values[SLOT_WEEKDAY], DAYS_PER_WEEK));
 }
 
 static int64_t resolve_date(const Reading *reading, int year) {
@@ -226,7 +227,7 @@ static int64_t resolve_date(const Reading *reading, int year) {
         return first + values[slot] - 1;
     if (slot != SLOT_WEEKDAY_IN_MONTH)
         return day_in_week(reading, first, slot);
-    return first + floor_remainder((int64_t)values[SLOT_WEEKDAY] - date_weekday(first), DAYS_PER_WEEK) +
+    return first + floor_remainder((int64_t)values[SLOT_WEEKDAY] - date_weekday(date_to_hybrid(first)), DAYS_PER_WEEK) +
            ((int64_t)values[slot] - 1) * DAYS_PER_WEEK;
 }
 

@@ -35,6 +35,7 @@ static Expr *new_node(Binder *binder, ExprKind kind, Span span, const Type *type
 static const Expr *constant_of(Binder *binder, const Expr *expr, Value value) {
     Expr *constant = new_node(binder, EXPR_CONSTANT, expr->span, expr->type);
     constant->constant = value;
+    constant->is_folded = true;
     bool has_loss = binder->environment->reporter.report && loss_kinds_in_constants(binder->arena, expr, value);
     LIST_EACH (argument, expr->arguments)
         has_loss |= (*argument)->unfolded != NULL;
@@ -184,6 +185,7 @@ static Argument describe_argument(Binder *binder, const Expr *expr) {
     if (expr->kind != EXPR_CONSTANT)
         return argument;
     argument.constant = &expr->constant;
+    argument.is_folded = expr->is_folded;
     if (type_is_integer(expr->type) && !expr->constant.is_null)
         argument.literal_digits = decimal_type_of_value(binder->arena, (Decimal){expr->constant.integer, 0});
     if (expr->type->kind == TYPE_DECIMAL && !expr->constant.is_null)

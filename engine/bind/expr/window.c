@@ -4,6 +4,7 @@
 #include "engine/bind/expr/call.h"
 #include "engine/bind/expr/typed.h"
 #include "engine/bind/grouping.h"
+#include "values/decimal.h"
 #include "values/time/timestamp.h"
 
 static const Frame whole_partition = {.start.kind = BOUND_UNBOUNDED, .end.kind = BOUND_UNBOUNDED};
@@ -140,6 +141,14 @@ static AstWindow window_of(const ExprContext *context, const AstExpr *ast, const
     return resolve_window(context->windows, *ast->call.over);
 }
 
+static const Expr *as_averaged(Binder *binder, const Expr *expr) {
+    if (expr->kind != EXPR_CONSTANT || expr->type->kind != TYPE_DECIMAL || expr->constant.is_null ||
+        !behaves_at(&binder->environment->behaviours, BEHAVIOUR_WINDOW_AVERAGE_OF_CONSTANT_IS_NARROW, expr->span))
+        return expr;
+    Decimal value = decimal_trim(decimal_of(expr->constant.wide, expr->type));
+    return typed_conversion(binder, expr, decimal_type_of_value(binder->arena, value));
+}
+
 const Expr *bind_window_call(const ExprContext *context, const AstExpr *ast, const Function *function) {
     Arena *arena = context->binder->arena;
     AstWindow window = window_of(context, ast, function);
@@ -165,6 +174,8 @@ const Expr *bind_window_call(const ExprContext *context, const AstExpr *ast, con
                         .ignores_nulls = ast->call.ignores_nulls,
                         .has_default_frame = window.frame.kind == AST_FRAME_UNSTATED,
                         .span = ast->span};
+    if (function->op == OPERATOR_AVERAGE && added.arguments.count == 1)
+        added.arguments.items[0] = as_averaged(context->binder, added.arguments.items[0]);
     added.call = typed_bound_call(context->binder, ast->span, function, &added.arguments);
     added.column = column_new(arena, text_to_string(arena, span_text(ast->span)), added.call->type);
     WindowPlan *group = group_for(context, &in_keys, &window);

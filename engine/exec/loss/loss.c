@@ -110,7 +110,8 @@ static bool became_null(Arena *arena, const Evaluation *row) {
 
 static bool may_wrap(const Expr *expr) {
     if (!type_is_integer(expr->type))
-        return false;
+        return expr->kind == EXPR_CALL && type_is_numeric(expr->type) &&
+               string_equal(expr->call->function->name, "trunc");
     if (expr->kind != EXPR_CAST)
         return is_arithmetic(expr);
     const Type *from = operand_type(expr, 0);
@@ -140,7 +141,7 @@ static int magnitude_bits(const Vector *vector, size_t count) {
 }
 
 static bool has_large_operands(const BatchEvaluation *batch) {
-    if (batch->operands[0].type->layout == LAYOUT_REAL)
+    if (batch->operands[0].type->layout == LAYOUT_REAL || !type_is_integer(batch->expr->type))
         return true;
     int room = 63 - integer_spare_bits(batch->expr->type), bits = magnitude_bits(batch->operands, batch->count);
     if (batch->expr->kind == EXPR_CAST)
@@ -151,8 +152,16 @@ static bool has_large_operands(const BatchEvaluation *batch) {
     return bits >= room || other_bits >= room;
 }
 
+// trunc holds the digits that it keeps in a BIGINT.
+static bool kept_too_many_digits(Arena *arena, const Evaluation *row) {
+    double number = cast_value(arena, row->operands[0], operand_type(row->expr, 0), &type_double, NULL).real;
+    int64_t digits = row->expr->arguments.count > 1 ? row->operands[1].integer : 0;
+    return isfinite(number) && fabs(number) * pow(10, (double)digits) >= 0x1p63;
+}
+
 static bool wrapped(Arena *arena, const Evaluation *row) {
-    (void)arena;
+    if (!type_is_integer(row->expr->type))
+        return kept_too_many_digits(arena, row);
     if (operand_type(row->expr, 0)->layout == LAYOUT_REAL)
         return !(fabs(row->operands[0].real - (double)row->result.integer) < 1);
     Wide exact = row->operands[0].integer;

@@ -116,6 +116,11 @@ static Words of_null(Arena *arena, const FoundLoss *loss) {
 
 static Words of_wrap(Arena *arena, const FoundLoss *loss) {
     const Expr *expr = loss->site->expr;
+    if (!type_is_integer(expr->type))
+        return (Words){"overflow",
+                       string_format(arena, "trunc of %s would keep over 18 digits, and became %s",
+                                     operand(arena, loss, 0), result(arena, loss)),
+                       .hint = "keep fewer digits, or use round"};
     const char *hint = expr->type->kind == TYPE_BIGINT ? "cast an operand to DECIMAL(38,0)"
                                                        : "cast an operand to BIGINT, or write a number as 1000L";
     if (expr->kind == EXPR_CAST)

@@ -5,6 +5,9 @@
 #include "values/number_scan.h"
 #include "values/time/date_text.h"
 
+// Enough for a whole yyyyMMdd that was taken for a year.
+#define MAX_LOOSE_DAYS ((int64_t)1 << 36)
+
 static bool scan_loose_date(Text rest, CivilDate *civil) {
     return date_pattern_scan_number(&rest, &civil->year) && scan_char(&rest, '-') &&
            date_pattern_scan_number(&rest, &civil->month) && scan_char(&rest, '-') &&
@@ -17,7 +20,7 @@ static bool read_loosely(Text text, int64_t *date) {
     if (!date_scan(&rest, &civil) && !scan_loose_date(text, &civil))
         return false;
     *date = date_from_civil(civil);
-    return *date == (int32_t)*date;
+    return *date > -MAX_LOOSE_DAYS && *date < MAX_LOOSE_DAYS;
 }
 
 static bool has_iso_time(Text text) {

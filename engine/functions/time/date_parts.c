@@ -46,8 +46,12 @@ static int64_t week_of(const Call *call, int64_t date) {
     return date_is_hybrid(call, date) ? hybrid_week_of(date_to_days(call, date)) : date_to_iso_week(date).week;
 }
 
+static int64_t stored_date(const Call *call, int64_t date) {
+    return date_as_result(call, (int32_t)date);
+}
+
 static Vector to_date(Invocation *invocation, const Vector *arguments, size_t count) {
-    return part_of_dates(invocation, arguments, count, date_as_result);
+    return part_of_dates(invocation, arguments, count, stored_date);
 }
 
 static Vector year(Invocation *invocation, const Vector *arguments, size_t count) {

@@ -12,6 +12,9 @@
 
 enum { MONTHS_PER_QUARTER = 3 };
 
+// Hive holds the digits that trunc keeps in a BIGINT, so they wrap if there are more than 18.
+enum { KEPT_BITS = 64 };
+
 // The first day of the stretch of so many months that holds the date.
 static int64_t start_of_months(int64_t date, int months) {
     CivilDate civil = date_to_civil(date);
@@ -48,9 +51,9 @@ static Value trunc_date(Invocation *invocation, const Value *arguments) {
 // Cuts the exact binary value, as Hive does: the double 0.29 is a little less than that, so it becomes 0.28.
 static Value trunc_real(const Type *type, double real, int digits) {
     enum { MAX_DIGITS = 350 }; // beyond the range of a double, on either side of the point
-    if (!isfinite(real) || digits > MAX_DIGITS)
+    if (!isfinite(real))
         return value_real(real);
-    if (digits < -MAX_DIGITS)
+    if (digits < -MAX_DIGITS || digits > MAX_DIGITS)
         return value_real(0);
     int twos;
     mpz_t cut, tens;
@@ -61,12 +64,24 @@ static Value trunc_real(const Type *type, double real, int digits) {
     mpz_mul_2exp(cut, cut, (mp_bitcnt_t)(twos > 0 ? twos : 0));
     (digits >= 0 ? mpz_mul : mpz_tdiv_q)(cut, cut, tens);
     mpz_tdiv_q_2exp(cut, cut, (mp_bitcnt_t)(twos < 0 ? -twos : 0));
-    char text[2 * MAX_DIGITS];
-    size_t length = strlen(mpz_get_str(text, 10, cut));
-    (void)snprintf(text + length, sizeof text - length, "e%d", -digits);
+    uint64_t kept = 0;
+    mpz_fdiv_r_2exp(cut, cut, KEPT_BITS);
+    mpz_export(&kept, NULL, 1, sizeof kept, 0, 0, cut);
     mpz_clear(cut);
     mpz_clear(tens);
+    char text[sizeof "-9223372036854775808e-2147483648"];
+    (void)snprintf(text, sizeof text, "%lldE%d", (long long)kept, -digits);
     return value_parse(NULL, type, text_of(text));
+}
+
+static Value trunc_decimal(Decimal number, int digits, const Type *type) {
+    if (digits > DECIMAL_MAX_PRECISION || digits < -DECIMAL_MAX_PRECISION)
+        return value_wide(0);
+    Wide cut = number.unscaled;
+    if (digits < number.scale)
+        decimal_rescale(number, digits, ROUND_TOWARD_ZERO, &cut);
+    uint64_t kept = (uint64_t)cut * (uint64_t)decimal_powers_of_ten[int_max(digits - number.scale, 0)];
+    return decimal_to_type((Decimal){(int64_t)kept, digits}, type, &cut) ? value_wide(cut) : value_null();
 }
 
 static Value trunc_number(Invocation *invocation, const Value *arguments) {
@@ -77,12 +92,11 @@ static Value trunc_number(Invocation *invocation, const Value *arguments) {
     int digits = call->argument_count > 1 && !arguments[1].is_null ? (int)arguments[1].integer : 0;
     if (type->layout == LAYOUT_REAL)
         return trunc_real(type, arguments[0].real, digits);
-    bool is_decimal = type->kind == TYPE_DECIMAL;
-    Decimal number = decimal_of(is_decimal ? arguments[0].wide : arguments[0].integer, type);
-    Wide cut;
-    if (!decimal_round(number, digits, ROUND_TOWARD_ZERO, decimal_type_for(invocation->arena, call->type), &cut))
-        return value_null();
-    return is_decimal ? value_wide(cut) : value_integer((int64_t)cut);
+    if (type->kind == TYPE_DECIMAL)
+        return trunc_decimal(decimal_of(arguments[0].wide, type), digits, call->type);
+    Decimal integer = decimal_of(arguments[0].integer, type);
+    Value cut = trunc_decimal(integer, int_min(digits, 0), decimal_type_for(invocation->arena, type));
+    return cut.is_null ? cut : value_integer((int64_t)cut.wide);
 }
 
 static const Type *cut_decimal_type(Arena *arena, const Call *call) {
@@ -191,7 +205,8 @@ static const Function functions[] = {
      .signature = "text|date|timestamp day, text unit -> string\n"
                   "number value, [integer digits as int] -> type of value",
      .help = "The first day of the month ('MM', 'MON', 'MONTH'), quarter ('Q', 'QUARTER') or year ('YY', 'YYYY', "
-             "'YEAR'); any other unit gives NULL. A number is cut after so many digits, without rounding.",
+             "'YEAR'); any other unit gives NULL. A number is cut after so many digits, without rounding. "
+             "As in Hive, the result is nonsense if it would keep over 18 digits.",
      .example = "trunc('2021-06-12', 'MM')", .result = "2021-06-01", .bind = bind_trunc, .row = trunc_date},
     FLOOR_FUNCTION(year, "2021-01-01 00:00:00"),
     FLOOR_FUNCTION(quarter, "2021-04-01 00:00:00"),
