@@ -127,11 +127,24 @@ static Text without_type_suffix(Text text) {
     return last == 'd' || last == 'D' || last == 'f' || last == 'F' ? text_slice(text, 0, text.length - 1) : text;
 }
 
+// As in C, but the exponent is required: 0x1.8p3.
+static bool parse_hexadecimal(Text text, bool is_float, double *result) {
+    char copy[DOUBLE_DECIDING_DIGITS], *end;
+    Text digits = text;
+    take_sign(&digits);
+    if (text.length >= sizeof copy || !scan_char(&digits, '0') || !(scan_char(&digits, 'x') || scan_char(&digits, 'X')))
+        return false;
+    memcpy(copy, text.data, text.length);
+    copy[text.length] = '\0';
+    *result = is_float ? strtof(copy, &end) : strtod(copy, &end);
+    return end == copy + text.length && strpbrk(copy, "pP");
+}
+
 static bool parse_real(Text text, bool is_float, double *result) {
     text = text_trim(text);
     NumberParts parts;
     if (!number_scan(without_type_suffix(text), &parts))
-        return parse_special(text, result);
+        return parse_special(text, result) || parse_hexadecimal(without_type_suffix(text), is_float, result);
     double magnitude = convert(&parts, is_float);
     *result = parts.is_negative ? -magnitude : magnitude;
     return true;

@@ -128,8 +128,11 @@ static const Expr *bind_outer_aggregate(const ExprContext *context, const AstExp
     LIST_EACH (argument, arguments)
         if (!expr_uses_only(*argument, &correlation->used))
             return NULL;
+    size_t known = correlation->grouping->plan.calls.count;
     const Expr *result =
         grouping_aggregate(correlation->grouping, ast->span, function, arguments, ast->call.is_distinct);
+    if (correlation->grouping->plan.calls.count > known)
+        binder_require(context->binder, BEHAVIOUR_UNSELECTED_OUTER_AGGREGATE, ast->span);
     column_map_put(context->binder->arena, &correlation->used, result->column, result->column);
     return result;
 }

@@ -28,7 +28,7 @@ static void generate_row(const Generate *self, Invocation *invocation, const Val
                          Generated *generated) {
     const GeneratePlan *plan = self->plan;
     size_t before = generated->values.count;
-    plan->call->function->table(invocation, arguments, &generated->values);
+    plan->call->table(invocation, arguments, &generated->values);
     if (plan->is_outer && generated->values.count == before)
         for (size_t i = 0; i < plan->made.count; i++)
             LIST_PUSH(invocation->arena, generated->values, value_null());

@@ -213,9 +213,11 @@ struct Call {
     RowKernel *row;
     VectorKernel *vector;
     const Aggregator *aggregator;
+    TableKernel *table;
     const void *prepared; // what `bind` worked out once, such as a compiled pattern
     // `bind` sets this if the second argument is a constant that means nothing to the function: what it silently does.
     const char *unknown_option;
+    bool garbles_last_row; // `bind` sets this for a table function that was given too few values
 };
 
 #define GIVES_ONLY_NULL "so it gives NULL for every row"

@@ -110,15 +110,16 @@ static uint32_t rotate(uint32_t bits, int count) {
     return bits << count | bits >> (32 - count);
 }
 
-// MurmurHash3, 32 bits.
+// MurmurHash3, 32 bits, but Hive takes the bytes of a last, short block as signed.
 static uint32_t murmur_bytes(Text text) {
     uint32_t hash = MURMUR_SEED;
     for (size_t start = 0; start < text.length; start += 4) {
+        bool is_whole = start + 4 <= text.length;
         uint32_t block = 0;
-        for (size_t i = 0; i < 4 && start + i < text.length; i++)
-            block |= (uint32_t)(uint8_t)text.data[start + i] << (8 * i);
+        for (size_t i = start; i < start + 4 && i < text.length; i++)
+            block ^= (uint32_t)(is_whole ? (uint8_t)text.data[i] : (int8_t)text.data[i]) << (8 * (i - start));
         hash ^= rotate(block * 0xCC9E2D51, 15) * 0x1B873593;
-        if (start + 4 <= text.length)
+        if (is_whole)
             hash = rotate(hash, 13) * 5 + 0xE6546B64;
     }
     hash ^= (uint32_t)text.length;
@@ -127,11 +128,20 @@ static uint32_t murmur_bytes(Text text) {
     return hash ^ hash >> 16;
 }
 
-static uint32_t murmur_number(uint64_t bits, size_t size) {
+static uint32_t murmur_number(UnsignedWide bits, size_t size) {
     char bytes[sizeof bits];
     for (size_t i = 0; i < size; i++)
         bytes[i] = (char)(bits >> (8 * (size - 1 - i)));
     return murmur_bytes((Text){bytes, size});
+}
+
+// Of its digits without trailing zeros, in the fewest bytes that hold them with their sign.
+static uint32_t murmur_decimal(Decimal decimal) {
+    Wide digits = decimal_trim(decimal).unscaled;
+    size_t size = 1;
+    for (Wide rest = digits < 0 ? ~digits : digits; rest > INT8_MAX; rest >>= 8)
+        size++;
+    return murmur_number((UnsignedWide)digits, size);
 }
 
 static uint32_t murmur_hash(const Type *type, Value value) {
@@ -149,11 +159,11 @@ static uint32_t murmur_hash(const Type *type, Value value) {
     // Hive hashes the bits of the number that a real's bits make.
     case TYPE_FLOAT: return murmur_number(float_bits((float)(int32_t)float_bits((float)value.real)), sizeof(float));
     case TYPE_DOUBLE: return murmur_number(double_bits((double)(int64_t)double_bits(value.real)), sizeof(double));
-    case TYPE_DECIMAL:
+    case TYPE_DECIMAL: return murmur_decimal(decimal_of(value.wide, type));
     case TYPE_TIMESTAMP:
     case TYPE_INSTANT:
-        fail(ERROR_UNSUPPORTED, "murmur_hash does not take a decimal or a timestamp" DETAIL
-                                "Hive's answer depends on how it holds them in memory" HINT "cast it to a string");
+        fail(ERROR_UNSUPPORTED, "murmur_hash does not take a timestamp" DETAIL
+                                "Hive's answer depends on how it holds one in memory" HINT "cast it to a string");
     default: return murmur_number(hash_code(type, value), sizeof(int32_t));
     }
 }
@@ -199,8 +209,8 @@ static const Function functions[] = {
      .help = "The hash code by which Hive 2 chooses a bucket. An INT is its own code, and that of NULL is 0.",
      .example = "hash('abc')", .result = "96354", .bind = bind_hash, .row = hash_row},
     {"murmur_hash", .flags = FUNCTION_SEES_NULLS | FUNCTION_GIVES_HASH, .signature = "[any value...] -> int",
-     .help = "The hash code by which Hive 3 chooses a bucket. It takes no DECIMAL or TIMESTAMP here.",
-     .example = "murmur_hash(1)", .result = "1321152925", .row = murmur_hash_row},
+     .help = "The hash code by which Hive 3 chooses a bucket. It takes no TIMESTAMP here.", .example = "murmur_hash(1)",
+     .result = "1321152925", .row = murmur_hash_row},
 };
 
 const FunctionFamily hash_functions = {"Hash codes", functions, COUNT_OF(functions)};

@@ -136,9 +136,10 @@ static void require_argument_types(const Call *call) {
 
 const Call *function_bind(Arena *arena, const Environment *environment, const Function *function, Span span,
                           Argument *arguments, size_t argument_count) {
-    Call *call = MAKE(arena, Call, .function = function, .environment = environment, .span = span,
-                      .arguments = arguments, .argument_count = argument_count, .flags = function->flags,
-                      .row = function->row, .vector = function->vector, .aggregator = function->aggregator);
+    Call *call =
+        MAKE(arena, Call, .function = function, .environment = environment, .span = span, .arguments = arguments,
+             .argument_count = argument_count, .flags = function->flags, .row = function->row,
+             .vector = function->vector, .aggregator = function->aggregator, .table = function->table);
     signature_match(arena, call);
     if (function->op == OPERATOR_NONE)
         require_argument_types(call);

@@ -84,6 +84,21 @@ static const Type *bind_stacked_column(Arena *arena, Call *call, size_t first, s
     return type;
 }
 
+static void stack(Invocation *invocation, const Value *arguments, ValueList *rows) {
+    size_t given = invocation->call->argument_count - 1;
+    add_values(invocation, rows, arguments + 1, given);
+    add_nulls(invocation, rows, (size_t)arguments[0].integer * column_count(invocation) - given);
+}
+
+// The missing values stay those of the row above, and the NULL goes to the column that has the row's number.
+static void stack_without_padding(Invocation *invocation, const Value *arguments, ValueList *rows) {
+    size_t given = invocation->call->argument_count - 1, width = column_count(invocation);
+    size_t height = (size_t)arguments[0].integer;
+    add_values(invocation, rows, arguments + 1, given);
+    add_values(invocation, rows, arguments + 1 + given - width, height * width - given);
+    rows->items[rows->count - width + height - 1] = value_null();
+}
+
 static void bind_stack(Arena *arena, Call *call) {
     const Value *height = call->arguments[0].constant;
     if (height->is_null || height->integer < 1)
@@ -94,12 +109,12 @@ static void bind_stack(Arena *arena, Call *call) {
     for (size_t column = 0; column < width; column++)
         add_numbered_column(arena, &columns, bind_stacked_column(arena, call, 1 + column, width));
     call->type = type_struct(arena, columns);
-}
-
-static void stack(Invocation *invocation, const Value *arguments, ValueList *rows) {
-    size_t given = invocation->call->argument_count - 1;
-    add_values(invocation, rows, arguments + 1, given);
-    add_nulls(invocation, rows, (size_t)arguments[0].integer * column_count(invocation) - given);
+    // With more rows than columns, the older versions crash. The last value of a square is NULL either way.
+    size_t missing = row_count * width - (call->argument_count - 1);
+    bool matters = missing > 0 && row_count <= width && (missing > 1 || row_count < width);
+    call->garbles_last_row = matters && !call_behaves(call, BEHAVIOUR_STACK_PADS_WITH_NULLS);
+    if (call->garbles_last_row)
+        call->table = stack_without_padding;
 }
 
 static void bind_replicate_rows(Arena *arena, Call *call) {
@@ -134,7 +149,7 @@ static const Function functions[] = {
      .example = "inline(array(struct(1, 'a'), struct(2, 'b')))", .result = "1\ta\n2\tb", .bind = bind_inline,
      .table = inline_structs},
     {"stack", .kind = FUNCTION_TABLE, .signature = "constant int rows, any value... -> rows of (col0, col1, ...)",
-     .help = "Lays the values out in this many rows, from left to right, and fills what is left with NULLs.",
+     .help = "Lays the values out in this many rows, from left to right. Hive 4 fills what is left with NULLs.",
      .example = "stack(2, 'a', 1, 'b', 2)", .result = "a\t1\nb\t2", .bind = bind_stack, .table = stack},
     {"replicate_rows", .kind = FUNCTION_TABLE, .signature = "bigint copies, any value... -> rows of (col0, col1, ...)",
      .help = "Repeats a row of all its arguments, the first included.", .example = "replicate_rows(2L, 'a')",

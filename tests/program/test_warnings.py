@@ -155,6 +155,9 @@ class WarningsTest(TrapTest):
         innocents = ["rows between 7 preceding and 1 preceding", "range between 7 preceding and 1 following"]
         self.expect("range-leaves-out-edge", traps, innocents, "select sum(x) over (order by k @) from a")
 
+    def test_a_stack_whose_last_row_is_short(self):
+        self.expect("short-last-row", ["1, 2, 3, 4, 5"], ["1, 2, 3, 4, 5, null", "1, 2, 3"], "select stack(2, @)")
+
     def test_a_trap_is_reported_where_it_is_written_and_once(self):
         trap = "select a.k from a join b on id = sid"
         traps = [f"with c as ({trap}) select * from c union all select * from c", f"create view v as {trap}"]

@@ -160,6 +160,15 @@ static void check_windows(const Review *review, const WindowPlan *window) {
                     "take the frame up to CURRENT ROW, and subtract what the row and its ties add");
 }
 
+static void check_generated(const Review *review, const Call *call) {
+    if (call->garbles_last_row)
+        warn_at(reporter_for(review, call->span), call->span, "short-last-row",
+                "the last row of %s has too few values" DETAIL
+                "before Hive 4, it repeats values of the row above, and may lose one of its own" HINT
+                "write a NULL for each missing value",
+                call->function->name);
+}
+
 static void review_plan(Review *review, const Plan *plan) {
     if (plan->kind == PLAN_NAMED && plan->named.kind == NAMED_VIEW)
         return;
@@ -171,6 +180,8 @@ static void review_plan(Review *review, const Plan *plan) {
         check_in_subquery(review, plan);
     else if (plan->kind == PLAN_WINDOW)
         check_windows(review, &plan->window);
+    else if (plan->kind == PLAN_GENERATE)
+        check_generated(review, plan->generate.call);
     else if (plan->kind == PLAN_AGGREGATE)
         LIST_EACH (call, plan->aggregate.calls)
             check_count(review, call->call, call->arguments, call->is_distinct);

@@ -149,11 +149,12 @@ static void read_call(Reader *reader, const Call *call, ExprList given, const Co
 static void read_sort_keys(Reader *reader, SortKeyList keys) {
     const Plan *input = reader->node->inputs.items[0];
     LIST_EACH (key, keys) {
-        if (rows_lack_nulls(reader->scratch, input, key->expr))
+        bool may_hold_nulls = type_is_nested(key->expr->type);
+        if (!may_hold_nulls && rows_lack_nulls(reader->scratch, input, key->expr))
             continue;
         PlanSite *site = site_at(reader, key->span, "order");
         add_fact(reader, site, "the place of NULLs", key->nulls_first ? "first" : "last");
-        site->is_measured = reader->measured != NULL;
+        site->is_measured = reader->measured != NULL && !may_hold_nulls;
         if (site->is_measured && rows_have_null(reader->scratch, reader->statement, input, key->expr))
             site->outputs = key->nulls_first;
     }

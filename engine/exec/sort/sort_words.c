@@ -131,8 +131,21 @@ const uint64_t *sort_column_summarise(Arena *arena, SortColumn column, const Bat
     return words;
 }
 
+// The NULLs inside an array or a struct go where the column's own do.
+static int compare_items(SortColumn column, const Type *type, Nested a, Nested b) {
+    for (size_t i = 0; i < a.count && i < b.count; i++) {
+        int order = sort_column_compare(column, value_item_type(type, a, i), a.items[i], b.items[i]);
+        if (order != 0)
+            return order;
+    }
+    int order = (a.count > b.count) - (a.count < b.count);
+    return column.is_descending ? -order : order;
+}
+
 int sort_column_compare(SortColumn column, const Type *type, Value a, Value b) {
     if (a.is_null || b.is_null)
         return column.nulls_first ? b.is_null - a.is_null : a.is_null - b.is_null;
+    if (type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT)
+        return compare_items(column, type, a.nested, b.nested);
     return column.is_descending ? value_compare(type, b, a) : value_compare(type, a, b);
 }

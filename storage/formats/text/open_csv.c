@@ -1,6 +1,7 @@
 // OpenCSVSerde: quoted strings, one row to a line. It has no NULL but a missing cell.
 #include "storage/formats/text/spelling.h"
 #include "storage/formats/text/text_format.h"
+#include "values/utf8.h"
 #include "values/value_text.h"
 
 // Up to this character of a line, opencsv takes no quote for data.
@@ -63,17 +64,30 @@ static bool read_cell(const OpenCsv *format, Text line, size_t *at, char *bytes,
     return !is_quoted;
 }
 
-// A quote that is left open loses its cell, as in Hive. The columns are strings, unless the SerDe was set on a table
-// that already had others.
+static void check_open_quote(const TextCursor *cursor, Text line) {
+    const InputFile *file = cursor->file;
+    if (file->rules.behaviours && !behaves(file->rules.behaviours, BEHAVIOUR_UNCLOSED_QUOTES))
+        fail(ERROR_DATA, "%s: a quote in '%s' is not closed on its line" DETAIL "%s" HINT "%s", file->data.path,
+             cell_excerpt(cursor->arena, line), behaviour_acceptance(BEHAVIOUR_UNCLOSED_QUOTES).text,
+             behaviour_row(BEHAVIOUR_UNCLOSED_QUOTES)->advice);
+}
+
+// A quote that is left open loses its cell, or else is an error even past the last column. The columns are strings,
+// unless the SerDe was set on a table that already had others.
 static void read_line(const TextCursor *cursor, Text line, Value *values) {
     const OpenCsv *format = cursor->options->syntax;
     char *bytes = arena_alloc(cursor->arena, line.length);
-    for (size_t i = 0, at = 0, length; i < cursor->columns.count && line.length > 0 && at <= line.length; i++) {
-        const Type *type = cursor->columns.items[i].type;
+    for (size_t i = 0, at = 0, length; line.length > 0 && at <= line.length; i++) {
+        bool is_column = i < cursor->columns.count;
         if (!read_cell(format, line, &at, bytes, &length)) {
-            text_cursor_note(cursor, MISREAD_OPEN_QUOTE, line, NULL);
+            check_open_quote(cursor, line);
+            if (is_column)
+                text_cursor_note(cursor, MISREAD_OPEN_QUOTE, line, NULL);
             return;
         }
+        if (!is_column)
+            continue;
+        const Type *type = cursor->columns.items[i].type;
         Text text = {bytes, length};
         values[i] = type->kind == TYPE_STRING ? value_text(text) : spelling_read(cursor->arena, type, text);
         bytes += length;
