@@ -213,6 +213,8 @@ static void bind_extreme(Arena *arena, Call *call) {
     for (size_t i = 0; i < call->argument_count; i++)
         if (call->arguments[i].given->kind == TYPE_DATE && type_is_numeric(call->type))
             signature_refuse_argument(arena, call, i, "a number, as the others are");
+        else if (type_is_numeric(call->arguments[i].given) && call->type->kind == TYPE_DATE)
+            signature_refuse_argument(arena, call, i, "a date, as the others are");
     for (size_t i = 0; i < call->argument_count; i++)
         if ((!type_is_string(call->arguments[i].given) || type_is_string(call->type) ||
              i + 1 == call->argument_count) &&

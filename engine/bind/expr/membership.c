@@ -27,7 +27,7 @@ static bool cannot_match(const Expr *value, const Expr *choice) {
                (size_t)column->length;
     double number = choice->constant.real;
     if (type->kind == TYPE_STRING && type_is_numeric(column) && !number_parse_double(choice->constant.text, &number))
-        return true;
+        return !choice->is_folded;
     return (type->kind == TYPE_STRING || type->kind == TYPE_DOUBLE) && type_is_integer(column) &&
            number != trunc(number);
 }
