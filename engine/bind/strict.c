@@ -52,16 +52,27 @@ static void check_types(Arena *arena, const Plan *plan) {
         check_types(arena, *input);
 }
 
-// To Hive a condition that names a partition column is enough, even if it prunes nothing.
+// Whether some part of the condition reads these columns alone. Hive also takes `(a, b) IN (...)` apart.
+static bool has_part_about(const Expr *condition, const ColumnMap *columns) {
+    if (expr_is_about(condition, columns))
+        return true;
+    Operator op = expr_operator(condition);
+    bool is_logic = condition->kind == EXPR_AND || condition->kind == EXPR_OR || op == OPERATOR_NOT;
+    bool is_row = op == OPERATOR_STRUCT || (op == OPERATOR_IN && type_is_nested(condition->arguments.items[0]->type));
+    if (is_logic || is_row)
+        LIST_EACH (argument, condition->arguments)
+            if (has_part_about(*argument, columns))
+                return true;
+    return false;
+}
+
+// To Hive such a part is enough, even if it prunes nothing.
 static bool filters_on_partitions(Arena *arena, const ScanPlan *scan) {
-    ColumnMap used = {0};
-    if (scan->filter)
-        column_map_add_used(arena, &used, scan->filter);
+    ColumnMap partitions = {0};
     for (size_t i = 0; i < scan->read.count; i++)
-        if (scan->indexes.items[i] >= scan->table->columns.count && scan->indexes.items[i] < table_width(scan->table) &&
-            column_map_get(&used, scan->read.items[i]))
-            return true;
-    return scan->partition_filter != NULL;
+        if (scan->indexes.items[i] >= scan->table->columns.count && scan->indexes.items[i] < table_width(scan->table))
+            column_map_put(arena, &partitions, scan->read.items[i], scan->read.items[i]);
+    return scan->partition_filter || (scan->filter && has_part_about(scan->filter, &partitions));
 }
 
 static void check_costs(Arena *arena, const Checks *checks, const Plan *plan) {
