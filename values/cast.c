@@ -112,6 +112,18 @@ static Value to_number(Value value, const Type *from, const Type *to, const Cast
     return type_is_integer(from) || from->kind == TYPE_BOOLEAN ? from_integer(value.integer, to) : value_null();
 }
 
+// As in Hive, the whole seconds must fit a BIGINT, and wrap as they become milliseconds.
+static bool instant_of_decimal(Decimal seconds, Wide *instant) {
+    enum { MILLISECONDS_PER_SECOND = 1000 };
+    Wide whole;
+    decimal_rescale(seconds, 0, ROUND_FLOOR, &whole);
+    if (!wide_fits_int64(whole) || !decimal_rescale(seconds, NANOS_DIGITS, ROUND_TOWARD_ZERO, instant))
+        return false;
+    int64_t wrapped = floor_divide((int64_t)((uint64_t)whole * MILLISECONDS_PER_SECOND), MILLISECONDS_PER_SECOND);
+    *instant += (wrapped - whole) * NANOS_PER_SECOND;
+    return true;
+}
+
 // An integer counts milliseconds, but a number with a fraction counts seconds.
 static bool instant_of_number(Value value, const Type *from, Wide *instant) {
     if (from->layout == LAYOUT_INTEGER) {
@@ -120,12 +132,10 @@ static bool instant_of_number(Value value, const Type *from, Wide *instant) {
     }
     static const Type exact = {
         .kind = TYPE_DECIMAL, .layout = LAYOUT_WIDE, .precision = DECIMAL_MAX_PRECISION, .scale = DECIMAL_SYSTEM_SCALE};
-    if (from->layout == LAYOUT_REAL) {
-        if (!decimal_from_double(value.real, &exact, &value.wide))
-            return false;
-        from = &exact;
-    }
-    return decimal_rescale(decimal_of(value.wide, from), NANOS_DIGITS, ROUND_TOWARD_ZERO, instant) &&
+    if (from->layout != LAYOUT_REAL)
+        return instant_of_decimal(decimal_of(value.wide, from), instant);
+    return decimal_from_double(value.real, &exact, &value.wide) &&
+           decimal_rescale(decimal_of(value.wide, &exact), NANOS_DIGITS, ROUND_TOWARD_ZERO, instant) &&
            wide_fits_int64(*instant / NANOS_PER_MILLISECOND);
 }
 
