@@ -40,17 +40,18 @@ static Relation join_using(Binder *binder, const AstJoin *ast, Plan *join, Relat
                      *theirs = using_column(binder, right.scope, name)->column;
         ExprList pair = EXPRS(expr_column(arena, name->span, ours), expr_column(arena, name->span, theirs));
         LIST_PUSH(arena, equalities, typed_call(binder, name->span, "=", pair));
-        const Column *shown = join->join.kind == JOIN_RIGHT ? theirs : ours;
+        const Column *leading = join->join.kind == JOIN_RIGHT ? theirs : ours, *shown = leading;
         if (join->join.kind == JOIN_FULL && environment_behaves(binder->environment, BEHAVIOUR_MERGED_USING_COLUMNS))
             shown = plan_compute(arena, merging, name->text, typed_coalesce(binder, name->span, pair));
         scope_add(arena, scope, (ScopeEntry){NULL, name->text, shown, VISIBLE_AS_MERGED});
-        column_map_put(arena, &merged, ours, shown);
-        column_map_put(arena, &merged, theirs, shown);
+        column_map_put(arena, &merged, ours, leading);
+        column_map_put(arena, &merged, theirs, leading);
     }
     LIST_EACH (entry, both->entries) {
         ScopeEntry kept = *entry;
-        if (column_map_get(&merged, entry->column))
-            kept.visibility = VISIBLE_IF_QUALIFIED;
+        const Column *leading = column_map_get(&merged, entry->column);
+        if (leading)
+            kept.visibility = leading == entry->column ? VISIBLE_IF_QUALIFIED : VISIBLE_IF_SPELLED;
         scope_add(arena, scope, kept);
     }
     join->join.condition = expr_and(arena, equalities);

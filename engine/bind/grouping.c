@@ -185,7 +185,7 @@ const Column *grouping_key_named(const Grouping *grouping, const char *name) {
     for (size_t i = 0; namesakes && namesakes->count > 1 && i < namesakes->count; i++) {
         const ScopeEntry *entry = &grouping->rows->scope->entries.items[namesakes->items[i]];
         Expr read = {.kind = EXPR_COLUMN, .type = entry->column->type, .column = entry->column};
-        if (entry->visibility == VISIBLE_IF_QUALIFIED || key_index(grouping, &read) == NOT_A_KEY)
+        if (scope_entry_needs_table(entry) || key_index(grouping, &read) == NOT_A_KEY)
             continue;
         if (found)
             return NULL;

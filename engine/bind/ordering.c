@@ -50,7 +50,7 @@ static const Scope *selected_columns(const ExprContext *context, const SelectLis
             column_map_put(arena, &kept, list->exprs.items[i]->column, list);
     Scope *scope = MAKE(arena, Scope, .tables = context->scope->tables);
     LIST_EACH (entry, context->scope->entries)
-        if (column_map_get(&kept, entry->column) || entry->visibility == VISIBLE_IF_QUALIFIED)
+        if (column_map_get(&kept, entry->column) || scope_entry_needs_table(entry))
             scope_add(arena, scope, *entry);
     return scope;
 }
@@ -91,21 +91,29 @@ static bool names_item(const ExprContext *context, const AstExpr *key, const Sel
     return false;
 }
 
-// Whether the key needs no more than the select list's names.
-static bool is_in_reach(const ExprContext *context, const AstExpr *key, const SelectList *list, bool are_keys) {
-    ExprContext narrow = {
-        .clause = context->clause, .scope = selected_columns(context, list, are_keys), .aliases = &list->by_name};
+// Whether the key needs no more than these columns and the select list's names, and so no aggregate.
+static bool binds_over(const ExprContext *context, const AstExpr *key, const Scope *scope, const SelectList *list) {
+    ExprContext narrow = {.clause = context->clause, .scope = scope, .aliases = &list->by_name};
     Diagnostic ignored;
-    return attempt(try_key, &(KeyTrial){*context->binder, narrow, key}, &ignored) || names_item(context, key, list);
+    return attempt(try_key, &(KeyTrial){*context->binder, narrow, key}, &ignored);
 }
 
-static void check_shuffle_key(const ExprContext *context, const AstExpr *key, const SelectList *list) {
-    if (environment_behaves(context->binder->environment, BEHAVIOUR_SHUFFLE_BY_UNSELECTED) ||
-        is_in_reach(context, key, list, false))
+// Whether the key needs no more than the select list's names.
+static bool is_in_reach(const ExprContext *context, const AstExpr *key, const SelectList *list, bool are_keys) {
+    return binds_over(context, key, selected_columns(context, list, are_keys), list) || names_item(context, key, list);
+}
+
+bool ordering_may_distribute_unselected(const Binder *binder, const AstOrdering *ast) {
+    return ast == binder->outermost_ordering && ast->sort_by.count && !ast->limit.span.source;
+}
+
+// `unselected` is the feature that lets this key go beyond the select list.
+static void check_shuffle_key(const ExprContext *context, const AstExpr *key, const SelectList *list,
+                              Behaviour unselected) {
+    if (environment_behaves(context->binder->environment, unselected) || is_in_reach(context, key, list, false))
         return;
     bool is_key = is_grouped(context->select) && is_in_reach(context, key, list, true);
-    binder_require(context->binder, is_key ? BEHAVIOUR_SHUFFLE_BY_SOURCE_OF_KEY : BEHAVIOUR_SHUFFLE_BY_UNSELECTED,
-                   key->span);
+    binder_require(context->binder, is_key ? BEHAVIOUR_SHUFFLE_BY_SOURCE_OF_KEY : unselected, key->span);
 }
 
 void ordering_check_reach(const ExprContext *context, const AstOrdering *ast, const SelectList *list) {
@@ -118,10 +126,14 @@ void ordering_check_reach(const ExprContext *context, const AstOrdering *ast, co
             !is_in_reach(context, key->expr, list, is_grouped(context->select)))
             binder_require(binder, BEHAVIOUR_ORDER_BY_UNSELECTED, key->span);
     }
-    LIST_EACH (key, ast->distribute_by)
-        check_shuffle_key(context, *key, list);
+    LIST_EACH (key, ast->distribute_by) {
+        bool is_free =
+            ordering_may_distribute_unselected(binder, ast) && binds_over(context, *key, context->scope, list);
+        check_shuffle_key(context, *key, list,
+                          is_free ? BEHAVIOUR_DISTRIBUTE_BY_UNSELECTED : BEHAVIOUR_SHUFFLE_BY_UNSELECTED);
+    }
     LIST_EACH (key, ast->sort_by)
-        check_shuffle_key(context, key->expr, list);
+        check_shuffle_key(context, key->expr, list, BEHAVIOUR_SHUFFLE_BY_UNSELECTED);
 }
 
 static bool is_dropped(const Binder *binder, const AstOrdering *ast) {

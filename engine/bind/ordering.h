@@ -17,3 +17,6 @@ const Plan *ordering_of_result(Binder *binder, const AstOrdering *ast, const Pla
 
 // Fails on a key that needs more than the select list's names, in a version that gives it only those.
 void ordering_check_reach(const ExprContext *context, const AstOrdering *ast, const SelectList *list);
+
+// Whether some version lets this DISTRIBUTE BY use columns that are not selected.
+bool ordering_may_distribute_unselected(const Binder *binder, const AstOrdering *ast);

@@ -43,7 +43,7 @@ bool scope_has_table(const Scope *scope, const char *table) {
 
 static bool answers_to(const ScopeEntry *entry, const char *table) {
     if (!table)
-        return entry->visibility != VISIBLE_IF_QUALIFIED;
+        return !scope_entry_needs_table(entry);
     return entry->table && string_equal(entry->table, table);
 }
 

@@ -9,6 +9,7 @@ typedef enum Visibility {
     VISIBLE_IF_NAMED,     // a virtual column: no star shows it
     VISIBLE_AS_MERGED,    // what the two sides of a USING column make together
     VISIBLE_IF_QUALIFIED, // one side of a USING column: the bare name means the merged one
+    VISIBLE_IF_SPELLED,   // the side that the merged one is not taken from: not even its table's star shows it
 } Visibility;
 
 typedef struct ScopeEntry {
@@ -19,6 +20,10 @@ typedef struct ScopeEntry {
 } ScopeEntry;
 
 typedef LIST(ScopeEntry) ScopeEntryList;
+
+static inline bool scope_entry_needs_table(const ScopeEntry *entry) {
+    return entry->visibility == VISIBLE_IF_QUALIFIED || entry->visibility == VISIBLE_IF_SPELLED;
+}
 
 struct Scope {
     ScopeEntryList entries; // in the order of `*`

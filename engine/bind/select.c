@@ -184,8 +184,9 @@ static const Plan *bind_plain_select(Select *select, const AstOrdering *ordering
     Selected selected = {.arena = arena};
     for (size_t i = 0; (keys.count || distribution.count) && i < columns.count; i++)
         expr_map_add(arena, &selected.columns, project->project.computed.items[i].expr, columns.items[i]);
+    bool is_free = !ast->is_distinct && ordering_may_distribute_unselected(select->binder, ordering);
     LIST_EACH (expr, distribution)
-        over_select_list(select, &selected, result, *expr, "DISTRIBUTE BY");
+        over_select_list(select, &selected, result, *expr, is_free ? NULL : "DISTRIBUTE BY");
     const char *refusal = ordering->sort_by.count ? "SORT BY" : ast->is_distinct ? "ORDER BY after DISTINCT" : NULL;
     LIST_EACH (key, keys)
         key->expr = over_select_list(select, &selected, result, key->expr, refusal);

@@ -35,7 +35,8 @@ static const AstName *table_of(const AstExpr *ast) {
 static bool is_shown(const ScopeEntry *entry, const AstName *table) {
     if (!table)
         return entry->visibility == VISIBLE || entry->visibility == VISIBLE_AS_MERGED;
-    return entry->visibility != VISIBLE_IF_NAMED && entry->table && string_equal(entry->table, table->text);
+    return entry->visibility != VISIBLE_IF_NAMED && entry->visibility != VISIBLE_IF_SPELLED && entry->table &&
+           string_equal(entry->table, table->text);
 }
 
 static ScopeEntryList matching_entries(Binder *binder, const Scope *scope, const AstExpr *ast) {

@@ -2,6 +2,7 @@
 // errors, and `a + b IS NULL` tests b.
 
 %nterm <AstExpr *> expr conjunction negation equality comparison predicate arithmetic tested signed postfix primary;
+%nterm <AstExpr *> negated prefixed;
 %nterm <AstExprList> exprs;
 
 exprs
@@ -21,7 +22,12 @@ conjunction
 
 negation
     : equality
-    | NOT negation  { $$ = ast_unary(arena, "not", @1, $2, @$); }
+    | negated
+    ;
+
+negated
+    : NOT equality  { $$ = ast_unary(arena, "not", @1, $2, @$); }
+    | NOT negated   { NEEDS(REPEATED_PREFIXES, @1); $$ = ast_unary(arena, "not", @1, $2, @$); }
     ;
 
 equality
@@ -57,7 +63,7 @@ predicate
         { $$ = ast_list_operator(arena, "between", NULL, @1, ast_pair(arena, $2, $4), @$); }
     ;
 
-%nterm <const char *> equal_sign order_sign test;
+%nterm <const char *> equal_sign order_sign prefix test;
 %nterm <AstSubqueryKind> quantifier;
 
 equal_sign: "=" { $$ = "="; } | "<>" { $$ = "<>"; };
@@ -101,9 +107,18 @@ test
 
 signed
     : postfix
-    | "-" signed  { $$ = ast_unary(arena, "negative", @1, $2, @$); }
-    | "+" signed  { $$ = ast_unary(arena, "positive", @1, $2, @$); }
-    | "~" signed  { $$ = ast_unary(arena, "~", @1, $2, @$); }
+    | prefixed
+    ;
+
+prefixed
+    : prefix postfix   { $$ = ast_unary(arena, $1, @1, $2, @$); }
+    | prefix prefixed  { NEEDS(REPEATED_PREFIXES, @1); $$ = ast_unary(arena, $1, @1, $2, @$); }
+    ;
+
+prefix
+    : "-"  { $$ = "negative"; }
+    | "+"  { $$ = "positive"; }
+    | "~"  { $$ = "~"; }
     ;
 
 postfix

@@ -158,9 +158,12 @@ static const Expr *bind_listed_value(const ExprContext *context, const Target *t
         binder_require(binder, BEHAVIOUR_EXPRESSIONS_IN_VALUES, ast->span);
     if (shared)
         return target_convert(binder, target, column, typed_conversion(binder, bind_expr(context, ast), shared));
-    if (!is_number || !environment_behaves(binder->environment, BEHAVIOUR_VALUES_KEEP_NUMBERS_AS_TEXT))
+    if (!(is_number || is_literal(ast, AST_LITERAL_BOOLEAN)) ||
+        !environment_behaves(binder->environment, BEHAVIOUR_VALUES_KEEP_NUMBERS_AS_TEXT))
         return target_bind_value(context, target, column, ast);
-    const char *text = string_format(binder->arena, "%s%s", magnitude == ast ? "" : "-", magnitude->literal.text.data);
+    const char *text = text_equal(magnitude->literal.text, TEXT("true")) ? "TRUE" : "";
+    if (is_number)
+        text = string_format(binder->arena, "%s%s", magnitude == ast ? "" : "-", magnitude->literal.text.data);
     return target_convert(binder, target, column, typed_string(binder, ast->span, text));
 }
 
