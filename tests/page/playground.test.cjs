@@ -136,6 +136,13 @@ playgroundTest("one types over a long line, and too deep a one is refused", asyn
   assert.deepEqual(await rows(page), ["7"]);
 });
 
+playgroundTest("a statement too deep for the browser's stack is refused in plain words", async (page) => {
+  await write(page, `select * from ${"(select * from ".repeat(950)}daily_counts${") t".repeat(950)}`);
+  await press(page, "Trace");
+  assert.match(await output(page), /^This cannot be run\s+The statement is nested too deep/);
+  assert.deepEqual(await run(page, "select 7"), ["7"]);
+});
+
 playgroundTest("a result says when it is out of date, and which script gave it", async (page) => {
   const isOutOfDate = () => page.getByText("Out of date").isVisible();
   await page.getByLabel("Title of this work").fill("Mine");

@@ -1,4 +1,5 @@
 // skep's command line, in a worker. web/engine/ is the other side.
+import { Refusal } from "./commands.js";
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let compiled;
@@ -15,6 +16,13 @@ async function compile() {
   }
 }
 
+/** A browser's stack is smaller than skep's own limit on nesting needs. @param {string} failure in its words */
+function errorOf(failure) {
+  if (/call stack|recursion/.test(failure))
+    return new Refusal("The statement is nested too deep for this browser. Compute it in steps.");
+  return new Error(`skep could not finish in this browser: ${failure}`);
+}
+
 export class Engine {
   /** @type {Map<number, { resolve(outcome: Outcome): void, reject(error: Error): void }>} */
   #pending = new Map();
@@ -29,7 +37,7 @@ export class Engine {
       const run = this.#pending.get(id);
       this.#pending.delete(id);
       if (outcome) run?.resolve(outcome);
-      else run?.reject(new Error(`skep could not finish in this browser: ${failure}`));
+      else run?.reject(errorOf(failure));
     };
     worker.onerror = () => this.#end(new Error("skep.js could not be loaded"));
     return worker;
