@@ -104,7 +104,7 @@ static bool is_in_reach(const ExprContext *context, const AstExpr *key, const Se
 }
 
 bool ordering_may_distribute_unselected(const Binder *binder, const AstOrdering *ast) {
-    return ast == binder->outermost_ordering && ast->sort_by.count && !ast->limit.span.source;
+    return ast == binder->outermost_ordering && !binder->shared_source && ast->sort_by.count && !ast->limit.span.source;
 }
 
 // `unselected` is the feature that lets this key go beyond the select list.

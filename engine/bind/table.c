@@ -81,6 +81,9 @@ Relation table_scan(Binder *binder, Span span, const Table *table, const char *a
     scope_add_table(arena, scope, alias, span);
     size_t width = table_width(table);
     binder_count(binder, span, SIZE_OF_A_SCAN + width);
+    // Only the rows will tell, but `check --hive A,B` reads none, and lists what asks.
+    if (binder->environment->behaviours.watch && format_for_writing(table)->ends_quotes_with_line)
+        behaves_at(&binder->environment->behaviours, BEHAVIOUR_UNCLOSED_QUOTES, span);
     for (size_t i = 0; i < width; i++)
         add_scanned(arena, scan, scope, alias, i, table_field(table, i), VISIBLE);
     for (size_t i = table->columns.count; i < width; i++)

@@ -87,6 +87,7 @@ struct Format {
     bool has_fixed_layout;        // its columns cannot be moved or dropped, nor the format be changed
     bool keeps_spelling;          // its reader names the members of structs in the case of their declaration
     bool applies_deletes;         // those of a file's `history`
+    bool ends_quotes_with_line;   // what an open one does is BEHAVIOUR_UNCLOSED_QUOTES
     bool refuses_replace_columns; // ALTER TABLE ... REPLACE COLUMNS
     bool hides_declared_types;    // it has them as the table's declared_columns
     bool has_columns_from_serde;  // as DESCRIBE says

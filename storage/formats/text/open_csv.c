@@ -158,6 +158,7 @@ const Format open_csv_format = {
     .column = text_format_line_column,
     TEXT_LINE_WRITER,
     .settle = make_columns_strings,
+    .ends_quotes_with_line = true,
     .refuses_replace_columns = true,
     .hides_declared_types = true,
     .has_columns_from_serde = true,
