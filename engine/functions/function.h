@@ -148,6 +148,7 @@ typedef enum FunctionFlag {
     FUNCTION_NARROWS_DECIMALS = 131072, // see BEHAVIOUR_DECIMAL_CASTS_NARROW
     FUNCTION_HOLDS_ARGUMENTS = 1 << 20, // its result is made of them, as an array is
     FUNCTION_PICKS_ARGUMENT = 1 << 21,  // its result is one of them
+    FUNCTION_TESTS_INT = 1 << 22,       // takes a BIGINT, FLOAT or DOUBLE as an INT, so that 0.5 is false
 } FunctionFlag;
 
 // What a function takes out of its first argument, by the arguments that follow. A table function takes a part for each

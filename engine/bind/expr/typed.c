@@ -207,6 +207,9 @@ const Call *typed_bound_call(Binder *binder, Span span, const Function *function
         const Expr *given = arguments->items[i];
         if (call->flags & FUNCTION_NARROWS_DECIMALS)
             given = narrowed(binder, given);
+        if (call->flags & FUNCTION_TESTS_INT &&
+            (given->type->kind == TYPE_BIGINT || given->type->layout == LAYOUT_REAL))
+            given = cast_node(binder, described[i].span, given, &type_int, CAST_OF_ARGUMENT);
         LIST_PUSH(binder->arena, converted,
                   cast_node(binder, described[i].span, given, call->arguments[i].type, CAST_OF_ARGUMENT));
     }
