@@ -69,10 +69,11 @@ static bool are_one_integer(ExprList results) {
     return true;
 }
 
-static const Type *narrowest_decimal(Binder *binder, Span span, const Type *type, ExprList results) {
+// COALESCE counts only a literal's own digits, and IF and CASE those of any constant.
+static const Type *narrowest_decimal(Binder *binder, const Expr *choice, const Type *type, ExprList results) {
     const Type *fitted = NULL;
     LIST_EACH (result, results) {
-        const Type *own = is_integer_constant(*result)
+        const Type *own = is_integer_constant(*result) && !(choice->kind == EXPR_COALESCE && (*result)->is_folded)
                               ? decimal_type_of_value(binder->arena, (Decimal){(*result)->constant.integer, 0})
                               : (*result)->type;
         if (own->kind != TYPE_DECIMAL)
@@ -80,7 +81,8 @@ static const Type *narrowest_decimal(Binder *binder, Span span, const Type *type
         fitted = fitted ? decimal_common_type(binder->arena, fitted, own) : own;
     }
     bool is_narrower = fitted && fitted->scale == type->scale && fitted->precision < type->precision;
-    return is_narrower && calcite_behaves(binder, BEHAVIOUR_NEW_COLUMNS_FIT_DECIMAL_BRANCHES, span) ? fitted : type;
+    return is_narrower && calcite_behaves(binder, BEHAVIOUR_NEW_COLUMNS_FIT_DECIMAL_BRANCHES, choice->span) ? fitted
+                                                                                                            : type;
 }
 
 const Expr *fitted_choice(Binder *binder, const Expr *choice, ExprList results, bool fits_decimals) {
@@ -91,7 +93,7 @@ const Expr *fitted_choice(Binder *binder, const Expr *choice, ExprList results, 
     LIST_EACH (result, bare)
         type = typed_branch_type(binder, type, *result);
     if (fits_decimals && type->kind == TYPE_DECIMAL)
-        type = narrowest_decimal(binder, choice->span, type, results);
+        type = narrowest_decimal(binder, choice, type, results);
     if (type_equal(type, choice->type))
         return choice;
     Expr *fitted = arena_copy(binder->arena, typed_conversion(binder, choice, type), sizeof *fitted);

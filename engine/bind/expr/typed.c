@@ -31,11 +31,16 @@ static Expr *new_node(Binder *binder, ExprKind kind, Span span, const Type *type
     return MAKE(binder->arena, Expr, .kind = kind, .type = type, .span = span);
 }
 
+static bool is_signed_literal(const Expr *expr) {
+    return expr->kind == EXPR_CALL && string_equal(expr->call->function->name, "negative") &&
+           !expr->arguments.items[0]->is_folded;
+}
+
 // Keeps what it was worked out from if a value was lost in that, for the run to warn of if a row reaches it.
 static const Expr *constant_of(Binder *binder, const Expr *expr, Value value) {
     Expr *constant = new_node(binder, EXPR_CONSTANT, expr->span, expr->type);
     constant->constant = value;
-    constant->is_folded = true;
+    constant->is_folded = !is_signed_literal(expr);
     bool has_loss = binder->environment->reporter.report && loss_kinds_in_constants(binder->arena, expr, value);
     LIST_EACH (argument, expr->arguments)
         has_loss |= (*argument)->unfolded != NULL;
