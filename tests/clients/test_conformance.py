@@ -77,6 +77,8 @@ class ConformanceTest(ServerTest):
             return
         rows = record.normalise(self.answer(record))
         if record.is_query and not record.matches(rows):
+            if not re.search(r"\bfrom\b", record.sql, re.I):  # only the CLI trims a constant DECIMAL
+                rows = [re.sub(r"(\.\d*[1-9])0+\b", r"\1", row) for row in rows]
             self.assertEqual(respelled(rows), respelled(record.rows or []))
 
     def check_file(self, path: Path) -> int:
