@@ -9,7 +9,9 @@ PORT ?= 8000
 
 web: web-engine web-lessons web-page
 
-web-serve: web
+# It keeps the lessons that the site was built with, unless LESSONS names others.
+web-serve: web-engine web-page $(if $(filter command environment,$(origin LESSONS)),web-lessons)
+web-serve: $(if $(wildcard $(BUILD)/web/lessons.json),,web-lessons)
 	python3 -m http.server --bind 127.0.0.1 --directory $(BUILD)/web $(PORT)
 
 # The page's program for this machine, on which its own commands are tested.
