@@ -17,10 +17,6 @@ static void *offer_options(OptionSet *set) {
     return flags;
 }
 
-static void ignore_diagnostic(void *context, const Diagnostic *diagnostic) {
-    (void)context, (void)diagnostic;
-}
-
 static void define_only(void *context, Arena *arena, Statement *statement) {
     (void)context, (void)arena;
     statement_run_without_rows(statement);
@@ -54,7 +50,7 @@ static ExitStatus run(Arena *arena, void *flags, StringList operands) {
 
     Setup *setup = setup_start(arena, flags);
     setup->options.on_error = ERRORS_GO_ON;
-    Listener listener = {.reporter = {ignore_diagnostic, NULL}, .handle = define_only};
+    Listener listener = {.handle = define_only};
     Connection *connection = setup_connect(setup->arena, setup, setup->runs.items[0], listener);
     if (!connection)
         return EXIT_STATUS_FAILURE;
