@@ -57,14 +57,14 @@ static ScopeEntryList matching_entries(Binder *binder, const Scope *scope, const
     return shown;
 }
 
-static ScopeEntryList noted_for_view(Binder *binder, const AstExpr *ast, ScopeEntryList entries) {
+static ScopeEntryList noted_for_view(Binder *binder, const Scope *scope, const AstExpr *ast, ScopeEntryList entries) {
     if (ast->span.source)
-        view_text_note_star(binder, ast->span, entries);
+        view_text_note_star(binder, ast->span, scope, entries);
     return entries;
 }
 
 ScopeEntryList star_expand(Binder *binder, const Scope *scope, const AstExpr *ast) {
-    return noted_for_view(binder, ast, matching_entries(binder, scope, ast));
+    return noted_for_view(binder, scope, ast, matching_entries(binder, scope, ast));
 }
 
 ExprList star_arguments(Binder *binder, const Scope *scope, const AstExpr *ast) {
@@ -75,7 +75,7 @@ ExprList star_arguments(Binder *binder, const Scope *scope, const AstExpr *ast) 
             LIST_PUSH(binder->arena, kept, *entry);
             LIST_PUSH(binder->arena, arguments, expr_column(binder->arena, ast->span, entry->column));
         }
-    noted_for_view(binder, ast, kept);
+    noted_for_view(binder, scope, ast, kept);
     return arguments;
 }
 
