@@ -8,10 +8,10 @@ typedef struct Checks {
     bool partition_filter, order_limit, cartesian_product;
 } Checks;
 
-// hive.mapred.mode, once set, decides for all of them.
+// hive.mapred.mode, once set, decides for all of them. Any other word than `strict`, even `STRICT`, turns them off.
 static bool is_on(const Environment *environment, const char *setting) {
     const char *mode = environment_setting(environment, "hive.mapred.mode");
-    return mode ? !string_equal(mode, "nonstrict") : environment_flag(environment, setting);
+    return mode ? string_equal(mode, "strict") : environment_flag(environment, setting);
 }
 
 static _Noreturn void refuse(Span span, const char *what, const char *remedy) {
