@@ -36,13 +36,25 @@ static const Expr *bind_simple_case(const ExprContext *context, Span span, ExprL
     return membership_case(context->binder, span, arguments);
 }
 
+// Unlike in a chain of LIKEs, one NULL pattern makes the answer NULL.
 static const Expr *bind_likes(Binder *binder, Span span, ExprKind logic, ExprList arguments) {
-    ExprList matches = {0};
+    LIST_EACH (argument, arguments)
+        if (!type_is_string((*argument)->type) && (*argument)->type->kind != TYPE_VOID)
+            fail_at((*argument)->span, ERROR_ARGUMENT_TYPE,
+                    "LIKE ANY and LIKE ALL take text, not %s" HINT "cast it to STRING",
+                    type_name(binder->arena, (*argument)->type));
+    ExprList matches = {0}, branches = {0};
     for (size_t i = 1; i < arguments.count; i++) {
-        const Expr *subject = binder_reuse(binder, span, arguments.items[0]);
-        LIST_PUSH(binder->arena, matches, typed_call(binder, span, "like", EXPRS(subject, arguments.items[i])));
+        const Expr *subject = binder_reuse(binder, span, arguments.items[0]), *pattern = arguments.items[i];
+        LIST_PUSH(binder->arena, matches, typed_call(binder, span, "like", EXPRS(subject, pattern)));
+        if (pattern->kind != EXPR_CONSTANT || pattern->constant.is_null) {
+            LIST_PUSH(binder->arena, branches,
+                      typed_call(binder, span, "isnull", EXPRS(binder_reuse(binder, span, pattern))));
+            LIST_PUSH(binder->arena, branches, typed_null(binder, span, &type_boolean));
+        }
     }
-    return typed_logic(binder, span, logic, matches);
+    LIST_PUSH(binder->arena, branches, typed_logic(binder, span, logic, matches));
+    return branches.count == 1 ? branches.items[0] : typed_case(binder, span, branches);
 }
 
 static const Expr *bind_like_any(const ExprContext *context, Span span, ExprList arguments) {
