@@ -26,10 +26,20 @@ static bool is_zone(Text text) {
            text.length == 0;
 }
 
+// Whether it is "+08:00" or "-04:30:00", which is a zone even where it follows a day.
+static bool is_offset(Text text) {
+    int hours, part;
+    return (scan_char(&text, '+') || scan_char(&text, '-')) && scan_number(&text, 1, 2, &hours) && hours < 18 &&
+           scan_char(&text, ':') && scan_number(&text, 2, 2, &part) &&
+           (!scan_char(&text, ':') || scan_number(&text, 2, 2, &part)) && text.length == 0;
+}
+
 // Reads all that follows the day. Where that is no time, the later versions mostly fall back on midnight.
 static bool read_time(Choice reading, Text rest, TimeOfDay *time) {
     TimeOfDay found = *time = (TimeOfDay){0};
     if (rest.length == 0)
+        return true;
+    if (reading == CHOICE_LENIENT && is_offset(rest))
         return true;
     bool has_space = scan_char(&rest, ' '), is_read;
     if (has_space)
