@@ -82,7 +82,7 @@ const char *grammar_token_name(grammar_token_kind_t token);
 
 // Phrases that one token of look-ahead could not tell from their first word.
 %token IS_DISTINCT "IS DISTINCT" IS_NOT_DISTINCT "IS NOT DISTINCT" STORED_AS_DIRECTORIES "STORED AS DIRECTORIES"
-%token ARGUMENT "arg1"
+%token COMMA_LATERAL ", LATERAL" NOT_BEFORE_ENFORCED "NOT ENFORCED" ARGUMENT "arg1"
 
 // A rule marked LONGEST gives way to a longer reading of the same words.
 %precedence LONGEST

@@ -34,8 +34,8 @@ static bool is_keyword_by_context(const Parser *parser, TokenKind keyword) {
     case TOKEN_ANY:
     case TOKEN_SOME:
     case TOKEN_TRIM:
-    case TOKEN_CHECK:
     case TOKEN_UNIQUE: return next == TOKEN_OPEN;
+    case TOKEN_CHECK: return next == TOKEN_OPEN || next == TOKEN_IDENTIFIER;
     case TOKEN_IGNORE:
     case TOKEN_RESPECT: return next == TOKEN_NULLS;
     case TOKEN_WITHIN: return next == TOKEN_GROUP;
@@ -67,6 +67,9 @@ static TokenKind read_as(const Parser *parser, grammar_pstate *state, Token toke
     if (token.kind == TOKEN_IDENTIFIER && next == TOKEN_OPEN &&
         text_equal_folded(span_text(token.span), TEXT("arg1")) && grammar_expects(state).has[TOKEN_ARGUMENT])
         return TOKEN_ARGUMENT;
+    // After the condition of a CHECK, it could otherwise start NOT LIKE.
+    if (token.kind == TOKEN_NOT && next == TOKEN_ENFORCED && grammar_expects(state).has[TOKEN_NOT_BEFORE_ENFORCED])
+        return TOKEN_NOT_BEFORE_ENFORCED;
     if (!token.may_be_name)
         return token.kind;
     TokenSet expected = grammar_expects(state);

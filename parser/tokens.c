@@ -60,7 +60,7 @@ static void join_phrase(TokenList *tokens) {
         {TOKEN_IS_DISTINCT, 2, {TOKEN_IS, TOKEN_DISTINCT}},
         {TOKEN_IS_NOT_DISTINCT, 3, {TOKEN_IS, TOKEN_NOT, TOKEN_DISTINCT}},
         {TOKEN_STORED_AS_DIRECTORIES, 3, {TOKEN_STORED, TOKEN_AS, TOKEN_DIRECTORIES}},
-        {TOKEN_LATERAL, 2, {TOKEN_COMMA, TOKEN_LATERAL}},
+        {TOKEN_COMMA_LATERAL, 2, {TOKEN_COMMA, TOKEN_LATERAL}},
     };
     for (size_t i = 0; i < COUNT_OF(phrases); i++) {
         size_t length = phrases[i].length, matched = 0;

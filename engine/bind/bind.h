@@ -37,3 +37,7 @@ static inline bool table_is_transactional(const Table *table) {
     const char *value = properties_get(table->properties, "transactional");
     return word_is(value ? value : properties_get(table->properties, "TRANSACTIONAL"), "true");
 }
+
+static inline bool table_is_insert_only(const Table *table) {
+    return word_is(properties_get(table->properties, "transactional_properties"), "insert_only");
+}

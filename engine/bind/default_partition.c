@@ -71,6 +71,17 @@ static bool holds_for(Binder *binder, const Expr *condition, const Column *colum
     return trial.is_true;
 }
 
+// Whether one side of an OR asks for the partition by its name.
+static bool asks_for(Binder *binder, const Expr *condition, const Column *column, const Expr *name) {
+    if (condition->kind != EXPR_OR)
+        return expr_operator(condition) == OPERATOR_EQUAL && is_plain_comparison(condition) &&
+               holds_for(binder, condition, column, name);
+    LIST_EACH (side, condition->arguments)
+        if (asks_for(binder, *side, column, name))
+            return true;
+    return false;
+}
+
 // NULL unless the conjunct is true of the default partition's name, and yet prunes it.
 static const Expr *exclusion_for(Binder *binder, const Expr *conjunct, const Plan *input) {
     const Column *column = expr_only_column(conjunct);
@@ -83,8 +94,10 @@ static const Expr *exclusion_for(Binder *binder, const Expr *conjunct, const Pla
     if (!holds_for(binder, conjunct, column, name) ||
         holds_for(binder, conjunct, column, typed_null(binder, span, &type_string)))
         return NULL;
-    if (is_not_in(conjunct) &&
-        behaves_at(&binder->environment->behaviours, BEHAVIOUR_NOT_IN_KEEPS_DEFAULT_PARTITION, span))
+    const Behaviours *behaviours = &binder->environment->behaviours;
+    if ((is_not_in(conjunct) && behaves_at(behaviours, BEHAVIOUR_NOT_IN_KEEPS_DEFAULT_PARTITION, span)) ||
+        (asks_for(binder, conjunct, column, name) &&
+         behaves_at(behaviours, BEHAVIOUR_EQUALITY_KEEPS_DEFAULT_PARTITION, span)))
         return NULL;
     return typed_call(binder, span, "<>", EXPRS(expr_column(binder->arena, span, column), name));
 }

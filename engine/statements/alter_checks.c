@@ -22,6 +22,9 @@ static void check_concatenate(const StatementRun *run, const AstAlter *ast, cons
 void alter_check(const StatementRun *run, const AstAlter *ast, const Table *table) {
     if (ast->concatenates)
         check_concatenate(run, ast, table);
+    if (ast->kind == AST_ALTER_EXCHANGE_PARTITION &&
+        (table_is_transactional(table) || table_is_transactional(subject_table(run, ast->other))))
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_EXCHANGE_OF_ACID, ast->name.span);
     if (ast->compacts && !table_is_transactional(table))
         behaviour_require(&run->environment->behaviours, BEHAVIOUR_CHANGES_TO_PLAIN_TABLES, ast->name.span);
 }

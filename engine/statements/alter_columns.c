@@ -89,9 +89,12 @@ static bool is_compatible(const StatementRun *run, const Type *old, const Type *
 
 // Hive looks only at changes that keep a stored field and give it another type.
 static void check_types(const StatementRun *run, FieldList old, FieldList new, Span span) {
-    const char *setting = environment_setting(run->environment, TYPE_CHECK_SETTING);
-    if (word_is(setting, "false"))
+    if (word_is(environment_setting(run->environment, TYPE_CHECK_SETTING), "false"))
         return;
+    if (word_is(environment_setting(run->environment, "metaconf:" TYPE_CHECK_SETTING), "false")) {
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_TYPE_CHECK_IN_METACONF, span);
+        return;
+    }
     for (size_t i = 0; i < old.count && i < new.count; i++)
         if (!is_compatible(run, old.items[i].type, new.items[i].type, span))
             fail_at(span, ERROR_TYPE,
@@ -101,10 +104,13 @@ static void check_types(const StatementRun *run, FieldList old, FieldList new, S
                     new.items[i].name);
 }
 
+static bool evolves_schemas(const StatementRun *run, const Table *table) {
+    return format_flag(table, "transactional") ||
+           !word_is(environment_setting(run->environment, "hive.exec.schema.evolution"), "false");
+}
+
 bool alter_is_bound_to_format(const StatementRun *run, const Table *table) {
-    return format_of(table).format->has_fixed_layout &&
-           (format_flag(table, "transactional") ||
-            !word_is(environment_setting(run->environment, "hive.exec.schema.evolution"), "false"));
+    return format_of(table).format->has_fixed_layout && evolves_schemas(run, table);
 }
 
 void alter_warn_of_renaming(const StatementRun *run, const AstAlter *ast, const Table *table, const Table *changed) {
@@ -129,6 +135,9 @@ static void check_format_allows(const StatementRun *run, const AstAlter *ast, co
         (ast->moves_first || ast->after.text || table->columns.count < old_count))
         fail_at(ast->name.span, ERROR_INVALID,
                 "the columns of an ORC table cannot be moved or dropped" HINT "copy it with CREATE TABLE AS");
+    if (declared.format->drops_only_in_cascade && table->columns.count < old_count && table->partition_columns.count &&
+        !ast->cascades && evolves_schemas(run, table))
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_PARQUET_DROP_WITHOUT_CASCADE, ast->name.span);
     if (ast->kind == AST_ALTER_REPLACE_COLUMNS && declared.format->refuses_replace_columns)
         fail_at(ast->name.span, ERROR_INVALID, "%s does not allow REPLACE COLUMNS" HINT "use ADD COLUMNS or CHANGE",
                 declared.name);
@@ -151,7 +160,8 @@ void alter_columns(const StatementRun *run, const AstAlter *ast, Table *table) {
         fail_at(ast->name.span, ERROR_INVALID, "%s would have no columns", table->name);
     parts_check_columns(run, table, ast->name.span);
     check_format_allows(run, ast, table, old.count);
-    check_types(run, old, table->columns, ast->name.span);
+    if (ast->partition.values.count == 0) // Hive gives a partition any types
+        check_types(run, old, table->columns, ast->name.span);
     review_constraints(run, table);
     parts_add_constraints(run, table, ast->schema.constraints);
 }

@@ -109,15 +109,70 @@ void parts_check_expression(const StatementRun *run, const Table *table, Constra
         fail_at(expr->span, ERROR_TYPE, "a CHECK must be a boolean, not %s", type_name(run->arena, bound->type));
 }
 
-static void set_parent(const StatementRun *run, const Table *table, const AstConstraint *ast, Constraint *key) {
-    QualifiedName name = subject_name(run, ast->parent);
+static const Table *parent_of(const StatementRun *run, const Table *table, const AstConstraint *key) {
+    QualifiedName name = subject_name(run, key->parent);
     bool is_own = string_equal(name.database, table->database) && string_equal(name.name, table->name);
-    const Table *parent = is_own ? table : subject_table(run, ast->parent);
+    return is_own ? table : subject_table(run, key->parent);
+}
+
+static void set_parent(const StatementRun *run, const Table *table, const AstConstraint *ast, Constraint *key) {
+    const Table *parent = parent_of(run, table, ast);
     key->parent_database = parent->database;
     key->parent_table = parent->name;
     key->parent_columns = checked_names(run, table_fields(run->arena, parent), ast->parent_columns);
     if (key->parent_columns.count != key->columns.count)
         fail_at(ast->span, ERROR_COLUMN_COUNT, "a foreign key needs as many columns as it refers to");
+}
+
+static const Type *column_type(const Table *table, const char *name) {
+    return table_field(table, table_column_number(table, name))->type;
+}
+
+static bool refers_to(const Table *table, const AstConstraint *ast, const Table *parent, const Constraint *key) {
+    if ((key->kind != CONSTRAINT_PRIMARY_KEY && key->kind != CONSTRAINT_UNIQUE) ||
+        key->columns.count != ast->columns.count)
+        return false;
+    bool is_itself = parent == table;
+    for (size_t i = 0; i < key->columns.count; i++) {
+        const char *own = ast->columns.items[i].text, *other = key->columns.items[i];
+        if (!string_equal(other, ast->parent_columns.items[i].text) ||
+            !type_equal(column_type(table, own), column_type(parent, other)))
+            return false;
+        is_itself &= string_equal(own, other);
+    }
+    return !is_itself;
+}
+
+static void check_foreign_key(const StatementRun *run, const Table *table, const AstConstraint *ast) {
+    const Table *parent = parent_of(run, table, ast);
+    LIST_EACH (key, parent->constraints)
+        if (refers_to(table, ast, parent, key))
+            return;
+    behaviour_require(&run->environment->behaviours, BEHAVIOUR_FOREIGN_KEY_TO_ANY_COLUMNS, ast->span);
+}
+
+static bool has_constraint(const Table *table, const char *name) {
+    LIST_EACH (constraint, table->constraints)
+        if (constraint->name && string_equal(constraint->name, name))
+            return true;
+    return false;
+}
+
+static void check_constraint_name(const StatementRun *run, const Table *table, AstName name) {
+    if (has_constraint(table, name.text))
+        fail_at(name.span, ERROR_EXISTS, "%s has a constraint named %s already", table->name, name.text);
+    if (environment_behaves(run->environment, BEHAVIOUR_SHARED_CONSTRAINT_NAMES)) // which spares the search
+        return;
+    Warehouse *warehouse = run->environment->warehouse;
+    StringList databases = warehouse_database_names(warehouse);
+    LIST_EACH (database, databases) {
+        StringList tables = warehouse_table_names(warehouse, *database);
+        LIST_EACH (table_name, tables) {
+            const Table *other = catalog_read_table(warehouse, *database, *table_name, false);
+            if (other && has_constraint(other, name.text))
+                behaviour_require(&run->environment->behaviours, BEHAVIOUR_SHARED_CONSTRAINT_NAMES, name.span);
+        }
+    }
 }
 
 static void check_enforcement(const Table *table, const AstConstraint *ast, const Constraint *constraint, bool is_key) {
@@ -127,19 +182,26 @@ static void check_enforcement(const Table *table, const AstConstraint *ast, cons
         fail_at(ast->span, ERROR_INVALID, "Hive cannot enforce a key" HINT "write DISABLE NOVALIDATE");
     if (constraint->is_enforced && table->kind == TABLE_EXTERNAL)
         fail_at(ast->span, ERROR_INVALID, "Hive cannot enforce a constraint on an external table" HINT "write DISABLE");
-    LIST_EACH (other, table->constraints) {
-        if (other->name && constraint->name && string_equal(other->name, constraint->name))
-            fail_at(ast->name.span, ERROR_EXISTS, "%s has a constraint named %s already", table->name, other->name);
+    LIST_EACH (other, table->constraints)
         if (other->kind == CONSTRAINT_PRIMARY_KEY && constraint->kind == CONSTRAINT_PRIMARY_KEY)
             fail_at(ast->span, ERROR_EXISTS, "%s has a primary key already" HINT "one key can list several columns",
                     table->name);
-    }
+}
+
+static bool is_simple_default(const AstExpr *value) {
+    while (value->kind == AST_EXPR_CAST)
+        value = value->cast.operand;
+    return value->kind == AST_EXPR_LITERAL ||
+           (value->kind == AST_EXPR_CALL &&
+            word_set_has("current_date current_timestamp current_user", text_of(value->call.name.text)));
 }
 
 static void check_default(const StatementRun *run, const Table *table, const AstConstraint *ast) {
     const Field *column = &table->columns.items[subject_column(run, table->columns, ast->columns.items[0])];
     if (!type_equal(bind_row_expr(run->arena, run->environment, ast->expr, (ColumnList){0})->type, column->type))
         behaviour_require(&run->environment->behaviours, BEHAVIOUR_DEFAULT_OF_OTHER_TYPE, ast->expr->span);
+    if (!is_simple_default(ast->expr))
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_COMPUTED_DEFAULTS, ast->expr->span);
 }
 
 void parts_add_constraints(const StatementRun *run, Table *table, AstConstraintList constraints) {
@@ -148,7 +210,13 @@ void parts_add_constraints(const StatementRun *run, Table *table, AstConstraintL
         ConstraintKind kind = constraint_kind(ast->kind);
         bool is_key = kind == CONSTRAINT_PRIMARY_KEY || kind == CONSTRAINT_UNIQUE || kind == CONSTRAINT_FOREIGN_KEY;
         Constraint constraint = {.kind = kind, .name = ast->name.text, .is_enforced = !is_key && !ast->is_disabled};
-        constraint.columns = checked_names(run, is_key ? all : table->columns, ast->columns);
+        constraint.columns = checked_names(run, all, ast->columns);
+        bool is_label = is_key || (kind == CONSTRAINT_NOT_NULL && ast->is_disabled);
+        LIST_EACH (column, ast->columns)
+            if (!is_label && table_column_number(table, column->text) >= table->columns.count)
+                fail_at(ast->span, ERROR_INVALID, "a partition column cannot have NOT NULL, DEFAULT or CHECK");
+        if (ast->name.text)
+            check_constraint_name(run, table, ast->name);
         check_enforcement(table, ast, &constraint, is_key);
         if (is_key && !ast->is_disabled)
             behaviour_require(&run->environment->behaviours, BEHAVIOUR_KEY_WITHOUT_DISABLE, ast->span);
@@ -163,6 +231,9 @@ void parts_add_constraints(const StatementRun *run, Table *table, AstConstraintL
         }
         LIST_PUSH(run->arena, table->constraints, constraint);
     }
+    LIST_EACH (ast, constraints) // last, since it may refer to a key that follows it
+        if (ast->kind == AST_CONSTRAINT_FOREIGN_KEY)
+            check_foreign_key(run, table, ast);
 }
 
 void parts_settle(const StatementRun *run, Table *table, Span span) {
@@ -178,7 +249,9 @@ void parts_check_transactional(const StatementRun *run, const Table *table, Span
     if (!table_is_transactional(table))
         return;
     bool can_delete = format_of(table).format->applies_deletes;
-    bool only_inserts = word_is(properties_get(table->properties, "transactional_properties"), "insert_only");
+    bool only_inserts = table_is_insert_only(table);
+    if (table->storage.sort_columns.count && !only_inserts)
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_SORTED_ACID, span);
     if (table->kind == TABLE_EXTERNAL || !(can_delete || only_inserts))
         behaviour_require(&run->environment->behaviours, BEHAVIOUR_ACID_OF_ANY_TABLE, span);
     if (!can_delete || table->storage.bucket_count == 0)

@@ -8,6 +8,7 @@
 %nterm <AstAlter *> table_change view_change storage_change column_position;
 %nterm <AstPartitionList> partitions new_partitions partition_filters;
 %nterm <AstPartition> new_partition;
+%nterm <AstSchema> new_columns;
 
 alter_statement
     : ALTER TABLE table_name opt_partition table_change
@@ -50,13 +51,15 @@ table_change
     | TOUCH partitions                            { $$ = ALTER(NO_EFFECT, .partitions = $2); }
     | CONCATENATE                                 { $$ = ALTER(NO_EFFECT, .concatenates = true); }
     | COMPACT string compaction_wait compaction_properties  { $$ = ALTER(NO_EFFECT, .compacts = true); }
-    | ADD COLUMNS "(" schema ")" opt_cascade      { $$ = ALTER(ADD_COLUMNS, .schema = $4, .cascades = $6); }
-    | REPLACE COLUMNS "(" schema ")" opt_cascade  { $$ = ALTER(REPLACE_COLUMNS, .schema = $4, .cascades = $6); }
+    | ADD COLUMNS new_columns opt_cascade         { $$ = ALTER(ADD_COLUMNS, .schema = $3, .cascades = $4); }
+    | REPLACE COLUMNS new_columns opt_cascade     { $$ = ALTER(REPLACE_COLUMNS, .schema = $3, .cascades = $4); }
     | CHANGE opt_column name column_definition column_position opt_cascade
         { $$ = $5; $$->column = $3; $$->schema = $4; $$->cascades = $6; }
     | DROP COLUMN if_exists name opt_cascade
         { NEEDS(DROP_COLUMN, @2); $$ = ALTER(DROP_COLUMN, .if_exists = $3, .column = $4, .cascades = $5); }
-    | ADD table_constraint                    { $$ = ALTER(ADD_CONSTRAINT); APPEND($$->schema.constraints, *$2); }
+    | ADD table_constraint
+        { if (!$2->name.text) NEEDS(ADDED_CONSTRAINT_WITHOUT_NAME, @2);
+          $$ = ALTER(ADD_CONSTRAINT); APPEND($$->schema.constraints, *$2); }
     | DROP CONSTRAINT name                    { $$ = ALTER(DROP_CONSTRAINT, .column = $3); }
     | RENAME TO partition                     { $$ = ALTER(RENAME_PARTITION); APPEND($$->partitions, $3); }
     | EXCHANGE partition WITH TABLE table_name
@@ -64,9 +67,15 @@ table_change
     | SET OWNER principal  { NEEDS(OWNER_AND_LOCATION_CHANGES, @2); $$ = ALTER(SET_OWNER, .text = $3); }
     ;
 
+new_columns: "(" schema ")"
+    { if ($2.constraints.count) NEEDS(CONSTRAINTS_IN_NEW_COLUMNS, $2.constraints.items[0].span); $$ = $2; };
+
 storage_change
-    : SET LOCATION string                { $$ = ALTER(SET_LOCATION, .text = $3); }
-    | SET FILEFORMAT format_name         { $3.span = @3; $$ = ALTER(SET_FILE_FORMAT, .file_format = $3); }
+    : SET LOCATION string
+        { if (!strchr($3, ':') && $3[0] != '/') NEEDS(RELATIVE_NEW_LOCATION, @3); $$ = ALTER(SET_LOCATION, .text = $3); }
+    | SET FILEFORMAT format_name
+        { if ($3.input_format && !$3.serde) NEEDS(FILE_FORMAT_WITHOUT_SERDE, @3);
+          $3.span = @3; $$ = ALTER(SET_FILE_FORMAT, .file_format = $3); }
     | SET SERDE string serde_properties  { $$ = ALTER(SET_SERDE, .text = $3, .properties = $4); }
     | SET SERDEPROPERTIES properties     { $$ = ALTER(SET_SERDE, .properties = $3); }
     | UNSET SERDEPROPERTIES properties

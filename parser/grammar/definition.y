@@ -6,6 +6,7 @@
 %nterm <AstName> routine_name;
 %nterm <AstObjectKind> object;
 %nterm <AstTableCommand> msck_action;
+%nterm <AstPartition> msck_partition;
 
 definition_statement
     : USE name  { $$ = STATEMENT(USE, .database.name = $2); }
@@ -20,9 +21,9 @@ definition_statement
         { $$ = STATEMENT(DROP, .table = {$2, $4, .if_exists = $3}); }
     | truncate table_name opt_partition truncated_columns opt_force
         { $$ = STATEMENT(TRUNCATE, .table = {.name = $2, .partition = $3, .columns = $4, .is_forced = $5}); }
-    | MSCK TABLE table_name opt_partition msck_action
+    | MSCK TABLE table_name msck_partition msck_action
         { $5.name = $3; $5.partition = $4; $$ = STATEMENT(MSCK, .table = $5); }
-    | MSCK REPAIR TABLE table_name opt_partition msck_action
+    | MSCK REPAIR TABLE table_name msck_partition msck_action
         { $6.name = $4; $6.partition = $5; $6.repairs = true; $$ = STATEMENT(MSCK, .table = $6); }
     | MSCK opt_repair  { UNSUPPORTED(@$, "MSCK of every table", "write MSCK REPAIR TABLE name"); $$ = NO_EFFECT(); }
     | CREATE TEMPORARY MACRO name "(" opt_columns ")" expr
@@ -57,6 +58,8 @@ object
     | VIEW               { $$ = AST_OBJECT_VIEW; }
     | MATERIALIZED VIEW  { $$ = AST_OBJECT_MATERIALIZED_VIEW; }
     ;
+
+msck_partition: %empty { NOTHING($$); } | partition { NEEDS(MSCK_OF_PARTITION, @1); };
 
 msck_action
     : %empty           { $$ = (AstTableCommand){.adds_partitions = true}; }
@@ -158,7 +161,8 @@ skew_storage: %empty | STORED_AS_DIRECTORIES;
 
 // Constraints.
 
-%nterm <AstConstraint *> column_constraint table_constraint column_rule table_rule references;
+%nterm <AstConstraint *> column_constraint table_constraint column_rule table_rule check references;
+%nterm <AstExpr *> default;
 %nterm <AstConstraint> enforcement;
 %nterm <AstName> constraint_name;
 %nterm <bool> validation reliance;
@@ -177,17 +181,29 @@ column_rule
     : NOT NULL            { $$ = MAKE(arena, AstConstraint, .kind = AST_CONSTRAINT_NOT_NULL); }
     | PRIMARY KEY         { $$ = MAKE(arena, AstConstraint, .kind = AST_CONSTRAINT_PRIMARY_KEY); }
     | UNIQUE              { $$ = MAKE(arena, AstConstraint, .kind = AST_CONSTRAINT_UNIQUE); }
-    | DEFAULT signed      { $$ = MAKE(arena, AstConstraint, .kind = AST_CONSTRAINT_DEFAULT, .expr = $2); }
-    | CHECK "(" expr ")"  { $$ = MAKE(arena, AstConstraint, .kind = AST_CONSTRAINT_CHECK, .expr = $3); }
+    | DEFAULT default     { $$ = MAKE(arena, AstConstraint, .kind = AST_CONSTRAINT_DEFAULT, .expr = $2); }
+    | check
     | references
     ;
+
+default
+    : postfix   { if ($1->is_parenthesized) NEEDS(SIGNED_DEFAULTS, @1); }
+    | prefixed  { NEEDS(SIGNED_DEFAULTS, @1); }
+    ;
+
+check: CHECK expr
+    {
+        if (!$2->is_parenthesized)
+            NEEDS(CHECK_WITHOUT_PARENTHESES, @2);
+        $2->is_parenthesized = false;
+        $$ = MAKE(arena, AstConstraint, .kind = AST_CONSTRAINT_CHECK, .expr = $2);
+    };
 
 table_rule
     : PRIMARY KEY column_list  { $$ = MAKE(arena, AstConstraint, .kind = AST_CONSTRAINT_PRIMARY_KEY, .columns = $3); }
     | UNIQUE column_list
         { NEEDS(UNIQUE_AND_CHECK, @1); $$ = MAKE(arena, AstConstraint, .kind = AST_CONSTRAINT_UNIQUE, .columns = $2); }
-    | CHECK "(" expr ")"
-        { NEEDS(UNIQUE_AND_CHECK, @1); $$ = MAKE(arena, AstConstraint, .kind = AST_CONSTRAINT_CHECK, .expr = $3); }
+    | check                               { NEEDS(UNIQUE_AND_CHECK, @1); }
     | FOREIGN KEY column_list references  { $$ = $4; $$->columns = $3; }
     ;
 
@@ -203,7 +219,7 @@ enforcement
     ;
 
 enabled: ENABLE | ENFORCED;
-disabled: DISABLE | NOT ENFORCED { NEEDS(UNIQUE_AND_CHECK, @$); };
+disabled: DISABLE | NOT_BEFORE_ENFORCED ENFORCED { NEEDS(UNIQUE_AND_CHECK, @$); };
 
 validation
     : %empty      { NEEDS(UNIQUE_AND_CHECK, @0); $$ = false; }
@@ -241,7 +257,7 @@ serde_properties: %empty { NOTHING($$); } | WITH SERDEPROPERTIES properties { $$
 
 file_format
     : %empty                 { NOTHING($$); }
-    | STORED AS format_name  { $$ = $3; $$.span = @$; }
+    | STORED AS format_name  { if ($3.serde) NEEDS(SERDE_IN_STORED_AS, @3); $$ = $3; $$.span = @$; }
     | STORED BY pattern serde_properties handler_format
         { $$ = (AstFileFormat){.handler = $3, .handler_properties = $4, .span = @$}; }
     ;

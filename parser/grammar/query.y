@@ -220,7 +220,7 @@ ordering_clause
 %nterm <AstJoin> join_condition;
 %nterm <AstName> alias opt_alias;
 %nterm <AstNameList> lateral_names;
-%nterm <bool> opt_outer opt_preserve;
+%nterm <bool> opt_outer opt_preserve lateral_view_words;
 %nterm <AstSample *> sample;
 %nterm <AstSample> sample_size;
 %nterm <AstExpr *> table_function;
@@ -330,9 +330,17 @@ lateral_views
     ;
 
 lateral_view
-    : LATERAL VIEW opt_outer table_function name lateral_names  { $$ = ast_lateral_view(arena, $4, $3, $5, $6, @$); }
-    | LATERAL TABLE "(" VALUES rows ")" alias opt_column_list
+    : lateral_view_words table_function name lateral_names  { $$ = ast_lateral_view(arena, $2, $1, $3, $4, @$); }
+    | lateral TABLE "(" VALUES rows ")" alias opt_column_list
         { NEEDS(TABLE_OF_VALUES, @2); $$ = ast_lateral_view(arena, ast_inline(arena, $5, @5), false, $7, $8, @$); }
+    ;
+
+lateral: LATERAL | COMMA_LATERAL;
+
+// Whether it is OUTER, which Hive does not read after a comma.
+lateral_view_words
+    : LATERAL VIEW opt_outer  { $$ = $3; }
+    | COMMA_LATERAL VIEW      { NEEDS(COMMA_BEFORE_LATERAL, @1); $$ = false; }
     ;
 
 table_function

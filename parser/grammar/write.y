@@ -9,7 +9,7 @@ write_statement
     : insert       { $$ = STATEMENT(INSERT, .insert = $1); }
     | with insert  { $$ = STATEMENT(INSERT, .insert = ast_insert_with(arena, $1, $2)); }
     | merge        { $$ = STATEMENT(MERGE, .merge = *$1); }
-    | with merge   { $2->with = $1; $$ = STATEMENT(MERGE, .merge = *$2); }
+    | with merge   { NEEDS(WITH_BEFORE_MERGE, @1); $2->with = $1; $$ = STATEMENT(MERGE, .merge = *$2); }
     | UPDATE changed_table SET assignments where  { $$ = STATEMENT(UPDATE, .update = {$2, $4, $5}); }
     | DELETE FROM changed_table where             { $$ = STATEMENT(DELETE, .update = {$3, .where = $4}); }
     | LOAD DATA opt_local INPATH string opt_overwrite INTO TABLE table_name opt_partition load_format
@@ -132,7 +132,8 @@ merge_clause
     | WHEN MATCHED merge_condition THEN DELETE
         { $$ = (AstMergeClause){AST_MERGE_DELETE, $3, .span = @$}; }
     | WHEN NOT MATCHED merge_condition THEN INSERT opt_column_list VALUES "(" exprs ")"
-        { $$ = (AstMergeClause){AST_MERGE_INSERT, $4, .columns = $7, .values = $exprs, .span = @$}; }
+        { if ($7.count) NEEDS(MERGE_INSERT_COLUMNS, @7);
+          $$ = (AstMergeClause){AST_MERGE_INSERT, $4, .columns = $7, .values = $exprs, .span = @$}; }
     ;
 
 merge_condition: %empty { $$ = NULL; } | AND expr { $$ = $2; };

@@ -85,6 +85,7 @@ struct Format {
     const char *row_hint;         // why a row may have become NULLs
     bool is_binary;               // its tables are written in skep's own CSV, and a SerDe does not replace it
     bool has_fixed_layout;        // its columns cannot be moved or dropped, nor the format be changed
+    bool drops_only_in_cascade;   // a column of a partitioned table, but for BEHAVIOUR_PARQUET_DROP_WITHOUT_CASCADE
     bool keeps_spelling;          // its reader names the members of structs in the case of their declaration
     bool applies_deletes;         // those of a file's `history`
     bool ends_quotes_with_line;   // what an open one does is BEHAVIOUR_UNCLOSED_QUOTES

@@ -50,6 +50,8 @@ static Changes open_changes(Binder *binder, Span span, const AstTableRef *ast) {
                 table->name);
     if (!table_is_transactional(table))
         binder_require(binder, BEHAVIOUR_CHANGES_TO_PLAIN_TABLES, ast->span);
+    else if (table_is_insert_only(table))
+        binder_require(binder, BEHAVIOUR_CHANGES_TO_INSERT_ONLY, ast->span);
     changes.old = table_scan(binder, ast->span, table, ast->alias.text ? ast->alias.text : table->name);
     scan_place(&changes);
     changes.updated = NEW_ARRAY(binder->arena, const Expr *, table_width(table));

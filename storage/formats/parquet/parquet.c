@@ -55,4 +55,5 @@ const Format parquet_format = {COLUMNAR_READER,
                                .schema = read_schema,
                                .edit = columnar_edit,
                                .evolution = &parquet_evolution,
+                               .drops_only_in_cascade = true,
                                .keeps_spelling = true};
