@@ -4,11 +4,16 @@
 #include "storage/formats/format.h"
 #include "values/decimal.h"
 
-static bool needs_no_job(const Plan *plan) {
-    PlanKind kind = plan->kind;
-    if (kind == PLAN_FILTER || kind == PLAN_PROJECT || kind == PLAN_LIMIT || kind == PLAN_NAMED)
-        return needs_no_job(plan->inputs.items[0]);
-    return kind == PLAN_SCAN || kind == PLAN_VALUES;
+#define FETCH_SETTING "hive.fetch.task.conversion"
+
+// The table or the constants that Hive reads with no job; NULL if it runs one.
+static const Plan *fetched_source(const Binder *binder, const Plan *plan) {
+    if (word_is(environment_setting(binder->environment, FETCH_SETTING), "none"))
+        return NULL;
+    while (plan->kind == PLAN_FILTER || plan->kind == PLAN_PROJECT || plan->kind == PLAN_LIMIT ||
+           plan->kind == PLAN_NAMED)
+        plan = plan->inputs.items[0];
+    return plan->kind == PLAN_SCAN || plan->kind == PLAN_VALUES ? plan : NULL;
 }
 
 // NULL if it is the expression's own.
@@ -37,7 +42,9 @@ static void find_printed_types(const Binder *binder, ColumnMap *types, const Pla
 }
 
 const Type *const *fetched_types(const Binder *binder, const Plan *query) {
-    if (!needs_no_job(query))
+    const Plan *source = fetched_source(binder, query);
+    bool fetches_only_columns = word_is(environment_setting(binder->environment, FETCH_SETTING), "minimal");
+    if (!source || (source->kind == PLAN_SCAN && fetches_only_columns))
         return NULL;
     ColumnMap found = {0};
     find_printed_types(binder, &found, query);
@@ -52,11 +59,7 @@ const Type *const *fetched_types(const Binder *binder, const Plan *query) {
 }
 
 bool fetched_shows_spelling(const Binder *binder, const Plan *query) {
-    if (!needs_no_job(query))
-        return false;
-    while (query->inputs.count)
-        query = query->inputs.items[0];
-    return query->kind == PLAN_SCAN && fields_hold(query->scan.table->columns, TYPE_STRUCT) &&
-           format_of(query->scan.table).format->keeps_spelling &&
-           !word_is(environment_setting(binder->environment, "hive.fetch.task.conversion"), "none");
+    const Plan *source = fetched_source(binder, query);
+    return source && source->kind == PLAN_SCAN && fields_hold(source->scan.table->columns, TYPE_STRUCT) &&
+           format_of(source->scan.table).format->keeps_spelling;
 }

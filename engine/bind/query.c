@@ -1,6 +1,7 @@
 #include "engine/bind/query.h"
 
 #include "engine/bind/bind.h"
+#include "engine/bind/expr/copied_maps.h"
 #include "engine/bind/expr/typed.h"
 #include "engine/bind/grouping.h"
 #include "engine/bind/ordering.h"
@@ -74,18 +75,15 @@ static const Type *widen_column(Binder *binder, Span span, size_t index, const T
 }
 
 static const Plan *convert_columns(Binder *binder, const Plan *plan, ColumnList wanted) {
-    bool fits = true;
-    for (size_t i = 0; i < wanted.count; i++)
-        fits &= type_equal(plan->columns.items[i]->type, wanted.items[i]->type);
-    if (fits)
-        return plan;
     Plan *project = plan_project(binder->arena, plan->span, plan);
+    bool fits = true;
     for (size_t i = 0; i < wanted.count; i++) {
         const Expr *column = expr_column(binder->arena, plan->span, plan->columns.items[i]);
-        plan_compute(binder->arena, project, column->column->name,
-                     typed_conversion(binder, column, wanted.items[i]->type));
+        const Expr *converted = typed_conversion(binder, copied_maps_read(binder, column), wanted.items[i]->type);
+        plan_compute(binder->arena, project, column->column->name, converted);
+        fits &= converted == column;
     }
-    return project;
+    return fits ? plan : project;
 }
 
 static const Plan *combine(Binder *binder, const AstQuery *ast, PlanList inputs) {

@@ -2,6 +2,7 @@
 
 #include "engine/bind/default_partition.h"
 #include "engine/bind/expr/call.h"
+#include "engine/bind/expr/copied_maps.h"
 #include "engine/bind/expr/subquery.h"
 #include "engine/bind/expr/typed.h"
 #include "engine/bind/expr/window.h"
@@ -111,6 +112,9 @@ static Plan *project_select_list(Select *select) {
         grouping_check_having(grouping, selected_calls);
     const Expr *qualify = bind_condition(&in_qualify, select->ast->qualify.expr);
 
+    LIST_EACH (call, grouping->plan.calls)
+        LIST_EACH (argument, call->arguments)
+            *argument = copied_maps_read_after(binder, select->rows, *argument);
     const Plan *plan = grouping_apply(grouping, subqueries_apply(binder, &select->row_subqueries, NULL, select->rows));
     plan = subqueries_apply(binder, &select->having_subqueries, grouping, plan);
     having = grouping_lift(grouping, having);
@@ -193,6 +197,8 @@ static const Plan *bind_plain_select(Select *select, const AstOrdering *ordering
     ordering_check_reach(&in_ordering, ordering, &select->list);
     if (!refusal)
         keep_sorted_columns(arena, project, keys);
+    LIST_EACH (item, project->project.computed)
+        item->expr = copied_maps_read_after(select->binder, project->inputs.items[0], item->expr);
     return ordering_apply(select->binder, ordering, keys, result, columns);
 }
 

@@ -32,6 +32,7 @@ static const Setting known_settings[] = {
     {"hive.exec.max.dynamic.partitions.pernode", SETTING_NUMBER, "100", NULL},
     {"hive.exec.schema.evolution", SETTING_FLAG, "true", NULL},
     {"hive.fetch.output.serde", SETTING_FIXED, "org.apache.hadoop.hive.serde2.DelimitedJSONSerDe", NULL},
+    {"hive.fetch.task.conversion", SETTING_CHOICE, "more", "none,minimal,more"},
     {"hive.groupby.orderby.position.alias", SETTING_FLAG, "false", NULL},
     {"hive.groupby.position.alias", SETTING_FLAG, "false", NULL},
     {"hive.groupby.skewindata", SETTING_FLAG, "false", NULL},
