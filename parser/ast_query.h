@@ -121,7 +121,8 @@ struct AstQuery {
     AstQueryKind kind;
     int depth; // at most LIMIT_NESTING
     bool is_parenthesized;
-    bool is_table; // TABLE (VALUES ...)
+    bool is_table;           // TABLE (VALUES ...)
+    AstNameList value_names; // of the columns of VALUES; each may be absent
     AstCteList with;
     union {
         AstSelect *select;

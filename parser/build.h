@@ -75,7 +75,7 @@ AstSortKeyList ast_unwrapped_keys(Arena *arena, AstSortKeyList keys);
 // Puts together the parts of a select that `list` and `clauses` each hold.
 AstQuery *ast_select(Arena *arena, const AstSelect *list, AstTableRef *from, AstSelect *clauses, Span span);
 AstSelect *ast_transform(Arena *arena, AstExprList inputs, AstTransform *transform, Span span);
-AstQuery *ast_values(Arena *arena, AstExprRows rows, Span span);
+AstQuery *ast_values(Arena *arena, AstSelectItemList first, AstExprRows further, Span span);
 AstQuery *ast_set_operation(Arena *arena, AstQuery *left, AstSetOperation set, AstQuery *right, Span span);
 AstQuery *ast_with(Arena *arena, AstCteList with, AstQuery *body, Span span);
 AstQuery *ast_ordered(Arena *arena, AstQuery *body, AstOrdering ordering, Span span);
@@ -110,3 +110,6 @@ AstPartitionValue ast_partition_value(AstName column, const char *comparison, As
 AstSchema ast_column(Arena *arena, AstColumn column, AstConstraint *constraint);
 AstConstraint *ast_constraint(AstName name, AstConstraint *rule, AstConstraint enforcement, Span span);
 AstStatement *ast_alter(Arena *arena, AstObjectKind object, AstTableName name, AstAlter *change);
+
+// STORED BY with a bare name. Fails unless Hive knows it.
+const char *ast_handler(AstName name);

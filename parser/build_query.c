@@ -91,8 +91,15 @@ AstSelect *ast_transform(Arena *arena, AstExprList inputs, AstTransform *transfo
     return select;
 }
 
-AstQuery *ast_values(Arena *arena, AstExprRows rows, Span span) {
-    return new_query(arena, deepest_row(0, rows), span, (AstQuery){AST_QUERY_VALUES, .rows = rows});
+AstQuery *ast_values(Arena *arena, AstSelectItemList first, AstExprRows further, Span span) {
+    AstQuery values = {.kind = AST_QUERY_VALUES};
+    LIST_PUSH(arena, values.rows, (AstExprList){0});
+    LIST_EACH (item, first) {
+        LIST_PUSH(arena, values.rows.items[0], item->expr);
+        LIST_PUSH(arena, values.value_names, item->aliases.count ? item->aliases.items[0] : (AstName){0});
+    }
+    LIST_PUSH_ALL(arena, values.rows, further);
+    return new_query(arena, deepest_row(0, values.rows), span, values);
 }
 
 AstQuery *ast_set_operation(Arena *arena, AstQuery *left, AstSetOperation set, AstQuery *right, Span span) {

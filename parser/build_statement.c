@@ -1,4 +1,5 @@
 // The nodes of statements that take more than an initializer.
+#include "common/diagnostic.h"
 #include "parser/build.h"
 
 AstInsert ast_insert(Arena *arena, AstInsert earlier, AstInsertTarget *target, AstQuery *query) {
@@ -50,4 +51,11 @@ AstStatement *ast_alter(Arena *arena, AstObjectKind object, AstTableName name, A
     change->object = object;
     change->name = name;
     return MAKE(arena, AstStatement, .kind = AST_STATEMENT_ALTER, .alter = *change);
+}
+
+const char *ast_handler(AstName name) {
+    if (!string_equal(name.text, "iceberg"))
+        fail_at(name.span, ERROR_NAME, "no storage handler named %s" HINT "a file format follows STORED AS",
+                name.written);
+    return name.written;
 }

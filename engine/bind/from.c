@@ -1,5 +1,6 @@
 #include "engine/bind/from.h"
 
+#include "engine/bind/calcite.h"
 #include "engine/bind/expr/call.h"
 #include "engine/bind/expr/macro.h"
 #include "engine/bind/expr/typed.h"
@@ -93,6 +94,7 @@ static Relation bind_join(Binder *binder, const AstJoin *ast) {
     scope_add_all(arena, both, right.scope, ast->right->span);
     Relation joined = {join, both};
     if (ast->using_columns.count) {
+        calcite_require(binder, "USING", ast->span);
         joined = join_using(binder, ast, join, left, right, both);
     } else {
         ExprContext context = {.binder = binder, .clause = "ON", .scope = both, .place = PLACE_ON};

@@ -1,6 +1,7 @@
 #include "engine/bind/ordering.h"
 
 #include "common/min_max.h"
+#include "engine/bind/calcite.h"
 #include "engine/bind/expr/literal.h"
 #include "engine/bind/expr/typed.h"
 
@@ -122,9 +123,12 @@ void ordering_check_reach(const ExprContext *context, const AstOrdering *ast, co
     LIST_EACH (key, ast->order_by) {
         if (is_position(binder, key->expr, &position) && has_star(context->select->items))
             binder_require(binder, BEHAVIOUR_POSITION_AMONG_STARS, key->span);
-        if (!environment_behaves(binder->environment, BEHAVIOUR_ORDER_BY_UNSELECTED) &&
-            !is_in_reach(context, key->expr, list, is_grouped(context->select)))
-            binder_require(binder, BEHAVIOUR_ORDER_BY_UNSELECTED, key->span);
+        if ((environment_behaves(binder->environment, BEHAVIOUR_ORDER_BY_UNSELECTED) &&
+             calcite_is_on(binder->environment)) ||
+            is_in_reach(context, key->expr, list, is_grouped(context->select)))
+            continue;
+        binder_require(binder, BEHAVIOUR_ORDER_BY_UNSELECTED, key->span);
+        calcite_require(binder, "ORDER BY what is not selected", key->span);
     }
     LIST_EACH (key, ast->distribute_by) {
         bool is_free =

@@ -1,6 +1,7 @@
 #include "engine/bind/query.h"
 
 #include "engine/bind/bind.h"
+#include "engine/bind/calcite.h"
 #include "engine/bind/expr/copied_maps.h"
 #include "engine/bind/expr/typed.h"
 #include "engine/bind/grouping.h"
@@ -22,20 +23,24 @@ void query_open_ctes(Binder *binder, AstCteList ctes) {
         MAKE(binder->arena, CteScope, ctes, NEW_ARRAY(binder->arena, CteState, ctes.count), binder->surroundings.ctes);
 }
 
-static const Plan *rename_columns(Arena *arena, Span span, const Plan *plan, AstNameList names) {
-    if (names.count != plan->columns.count)
+// A WITH query may name only its first columns.
+static const Plan *rename_columns(Arena *arena, Span span, const Plan *plan, AstNameList names, bool is_cte) {
+    if (is_cte ? names.count > plan->columns.count : names.count != plan->columns.count)
         fail_at(span, ERROR_COLUMN_COUNT, "the query gives %zu columns, but %zu are named", plan->columns.count,
                 names.count);
     Plan *project = plan_project(arena, span, plan);
-    for (size_t i = 0; i < names.count; i++)
-        plan_compute(arena, project, names.items[i].text,
-                     expr_column(arena, names.items[i].span, plan->columns.items[i]));
+    for (size_t i = 0; i < plan->columns.count; i++) {
+        const Column *column = plan->columns.items[i];
+        AstName name = i < names.count ? names.items[i] : (AstName){.text = column->name, .span = span};
+        plan_compute(arena, project, name.text, expr_column(arena, name.span, column));
+    }
     return project;
 }
 
 Plan *query_name(Binder *binder, Span span, const Plan *plan, NamedPlan name, AstNameList names) {
-    Plan *named = plan_new(binder->arena, PLAN_NAMED, span,
-                           names.count ? rename_columns(binder->arena, span, plan, names) : plan);
+    if (names.count)
+        plan = rename_columns(binder->arena, span, plan, names, name.kind == NAMED_CTE);
+    Plan *named = plan_new(binder->arena, PLAN_NAMED, span, plan);
     named->named = name;
     return named;
 }
@@ -123,6 +128,7 @@ static const Plan *bind_set_operation(Binder *binder, const AstQuery *ast) {
     }
     if (ast->set.operation == AST_UNION)
         return combine(binder, ast, inputs);
+    calcite_require(binder, "INTERSECT and EXCEPT", ast->span);
     const Plan *result = inputs.items[0];
     for (size_t i = 1; i < inputs.count; i++) {
         binder_enter(binder, ast->span);
@@ -153,7 +159,9 @@ static const Plan *bind_values(Binder *binder, const AstQuery *ast) {
             type = typed_branch_type(binder, type, row->items[i]);
         LIST_EACH (row, plan->values.rows)
             row->items[i] = typed_conversion(binder, row->items[i], type);
-        LIST_PUSH(arena, plan->values.made, column_new(arena, string_format(arena, "col%zu", i + 1), type));
+        const char *name = ast->value_names.items[i].text;
+        LIST_PUSH(arena, plan->values.made,
+                  column_new(arena, name ? name : string_format(arena, "col%zu", i + 1), type));
     }
     LIST_PUSH_ALL(arena, plan->columns, plan->values.made);
     return plan;

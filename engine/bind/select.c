@@ -1,5 +1,6 @@
 #include "engine/bind/select.h"
 
+#include "engine/bind/calcite.h"
 #include "engine/bind/default_partition.h"
 #include "engine/bind/expr/call.h"
 #include "engine/bind/expr/copied_maps.h"
@@ -231,6 +232,7 @@ static const Plan *bind_table_function(Select *select, const AstOrdering *orderi
 }
 
 const Plan *bind_select(Binder *binder, const AstSelect *ast, const AstOrdering *ordering) {
+    calcite_check_select(binder, ast);
     Select *select = open_select(binder, ast);
     if (ast->transform) {
         ExprList arguments = select_list_bind(&select->context, ast->items).exprs;

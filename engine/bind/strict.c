@@ -1,5 +1,6 @@
 #include "engine/bind/strict.h"
 
+#include "engine/bind/calcite.h"
 #include "engine/optimize/rewrite.h"
 #include "engine/plan/column_map.h"
 #include "engine/state/environment.h"
@@ -30,15 +31,41 @@ static bool loses_digits(const Call *call, const Argument *exact, const Argument
     return kind == TYPE_BIGINT && other->given->kind == TYPE_STRING && !(exact->is_column && other->constant);
 }
 
-static void check_comparison(void *arena, const Expr *expr) {
+typedef struct TypeCheck {
+    Arena *arena;
+    const Plan *plan;
+} TypeCheck;
+
+// Without Calcite, Hive takes such an equality apart, and never makes the call that it would refuse. Before 4 it goes
+// on without Calcite when that refuses.
+static bool is_join_key(const TypeCheck *check, const Expr *comparison) {
+    const Plan *plan = check->plan;
+    Operator op = expr_operator(comparison);
+    if (plan->kind != PLAN_JOIN || plan->join.kind == JOIN_SINGLE || plan->join.is_lookup || !plan->join.condition ||
+        (op != OPERATOR_EQUAL && op != OPERATOR_NULL_SAFE_EQUAL))
+        return false;
+    ColumnMap left = column_map_of(check->arena, plan->inputs.items[0]->columns);
+    ExprList parts = {0};
+    expr_split_and(check->arena, plan->join.condition, &parts);
+    LIST_EACH (part, parts)
+        if (*part == comparison)
+            return expr_uses_any(comparison, &left) && !expr_is_about(comparison, &left);
+    return false;
+}
+
+static void check_comparison(void *context, const Expr *expr) {
+    const TypeCheck *check = context;
     if (!operator_compares(expr_operator(expr)))
         return;
     const Call *call = expr->call;
     const Argument *left = &call->arguments[0], *right = &call->arguments[1];
-    if (loses_digits(call, left, right) || loses_digits(call, right, left))
+    if (!loses_digits(call, left, right) && !loses_digits(call, right, left))
+        return;
+    if (!is_join_key(check, expr) ||
+        (calcite_is_on(call->environment) && call_behaves(call, BEHAVIOUR_SAFETY_COVERS_JOIN_KEYS)))
         refuse(expr->span,
-               string_format(arena, "to compare a %s with a %s", type_name(arena, left->given),
-                             type_name(arena, right->given)),
+               string_format(check->arena, "to compare a %s with a %s", type_name(check->arena, left->given),
+                             type_name(check->arena, right->given)),
                "cast one side");
 }
 
@@ -47,9 +74,23 @@ static void check_comparisons(void *context, const Expr *expr) {
 }
 
 static void check_types(Arena *arena, const Plan *plan) {
-    plan_visit_exprs(plan, check_comparisons, arena);
+    plan_visit_exprs(plan, check_comparisons, &(TypeCheck){arena, plan});
     LIST_EACH (input, plan->inputs)
         check_types(arena, *input);
+}
+
+static bool is_ordered(const Plan *plan) {
+    while (plan->kind == PLAN_PROJECT || plan->kind == PLAN_NAMED || plan->kind == PLAN_LIMIT)
+        plan = plan->inputs.items[0];
+    return plan->kind == PLAN_SORT && plan->sort.is_total;
+}
+
+static void check_offsets(const Environment *environment, const Plan *plan) {
+    if (plan->kind == PLAN_LIMIT && plan->limit.offset > 0 && !is_ordered(plan) &&
+        behaves_at(&environment->behaviours, BEHAVIOUR_SAFETY_COVERS_OFFSETS, plan->span))
+        refuse(plan->span, "an offset without ORDER BY", "add ORDER BY");
+    LIST_EACH (input, plan->inputs)
+        check_offsets(environment, *input);
 }
 
 // Whether some part of the condition reads these columns alone. Hive also takes `(a, b) IN (...)` apart.
@@ -95,6 +136,8 @@ void strict_check(Arena *arena, const Environment *environment, const Plan *plan
                      .cartesian_product = is_on(environment, "hive.strict.checks.cartesian.product")};
     if (is_on(environment, "hive.strict.checks.type.safety"))
         check_types(arena, plan);
+    if (is_on(environment, "hive.strict.checks.offset.no.orderby"))
+        check_offsets(environment, plan);
     if (!checks.partition_filter && !checks.order_limit && !checks.cartesian_product)
         return;
     // Hive judges the plan once filters have been pushed down.

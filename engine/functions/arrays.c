@@ -230,7 +230,7 @@ static Value array_slice(Invocation *invocation, const Value *arguments) {
 
 static Value array_join(Invocation *invocation, const Value *arguments) {
     const Call *call = invocation->call;
-    if (arguments[0].is_null || arguments[1].is_null)
+    if (arguments[0].is_null || arguments[1].is_null || arguments[0].nested.count == 0)
         return value_null();
     Value for_null = call->argument_count == 3 ? arguments[2] : value_null();
     Buffer out = {.arena = invocation->arena};

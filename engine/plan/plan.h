@@ -67,6 +67,7 @@ typedef struct JoinPlan {
     const Column *mark;
     const JoinKey *member;
     bool is_merge;      // the FULL join of a MERGE: its left rows with no partner are only for `trace` to show
+    bool is_lookup;     // the LEFT join that gives the value of a correlated aggregate
     JoinSide built;     // the input to index, unless the sizes at run time say otherwise
     JoinSide filtering; // is read first, for its keys to filter the scans below the other
 } JoinPlan;

@@ -11,6 +11,7 @@
 static const Setting known_settings[] = {
     {"hive.autogen.columnalias.prefix.includefuncname", SETTING_FIXED, "false", NULL},
     {"hive.autogen.columnalias.prefix.label", SETTING_TEXT, "_c", NULL},
+    {"hive.cbo.enable", SETTING_FLAG, "true", NULL},
     {"hive.cli.errors.ignore", SETTING_FLAG, "false", NULL},
     {"hive.cli.print.escape.crlf", SETTING_FIXED, "false", NULL},
     {"hive.cli.print.header", SETTING_FLAG, "false", NULL},
@@ -31,6 +32,7 @@ static const Setting known_settings[] = {
     {"hive.exec.max.dynamic.partitions", SETTING_NUMBER, "1000", NULL},
     {"hive.exec.max.dynamic.partitions.pernode", SETTING_NUMBER, "100", NULL},
     {"hive.exec.schema.evolution", SETTING_FLAG, "true", NULL},
+    {"hive.external.table.purge.default", SETTING_FLAG, "false", NULL},
     {"hive.fetch.output.serde", SETTING_FIXED, "org.apache.hadoop.hive.serde2.DelimitedJSONSerDe", NULL},
     {"hive.fetch.task.conversion", SETTING_CHOICE, "more", "none,minimal,more"},
     {"hive.groupby.orderby.position.alias", SETTING_FLAG, "false", NULL},
@@ -55,6 +57,7 @@ static const Setting known_settings[] = {
     {"hive.strict.checks.cartesian.product", SETTING_FLAG, NULL, NULL},
     {"hive.strict.checks.large.query", SETTING_FLAG, "false", NULL},
     {"hive.strict.checks.no.partition.filter", SETTING_FLAG, "false", NULL},
+    {"hive.strict.checks.offset.no.orderby", SETTING_FLAG, "false", NULL},
     {"hive.strict.checks.orderby.no.limit", SETTING_FLAG, "false", NULL},
     {"hive.strict.checks.type.safety", SETTING_FLAG, NULL, NULL},
     {"hive.strict.timestamp.conversion", SETTING_FLAG, NULL, NULL},

@@ -84,6 +84,21 @@ static const Plan *take_query_columns(const StatementRun *run, const AstCreateTa
     return last.count > 0 ? ordered : query;
 }
 
+static void take_properties(const StatementRun *run, const AstCreateTable *ast, Table *table) {
+    if (ast->comment)
+        properties_set(run->arena, &table->properties, "comment", ast->comment);
+    if (ast->is_transactional)
+        properties_set(run->arena, &table->properties, "transactional", "true");
+    if (ast->is_external && environment_flag(run->environment, "hive.external.table.purge.default"))
+        properties_set(run->arena, &table->properties, "external.table.purge", "true");
+    parts_set_properties(run, table, ast->properties);
+    if (ast->is_external)
+        table->kind = TABLE_EXTERNAL;
+    if (properties_get(ast->properties, "transactional_properties") &&
+        !properties_get(ast->properties, "transactional"))
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_STRAY_TRANSACTIONAL_PROPERTIES, ast->name.span);
+}
+
 // NULL for text, which a table is stored as without saying so.
 static const char *default_file_format(const StatementRun *run, const Table *table) {
     const char *managed = environment_setting(run->environment, "hive.default.fileformat.managed");
@@ -136,13 +151,7 @@ void create_table_run(const StatementRun *run, const AstCreateTable *ast) {
         take_likeness(run, subject_table(run, ast->like), &table);
     else
         take_declared_columns(run, ast, &table);
-    if (ast->comment)
-        properties_set(run->arena, &table.properties, "comment", ast->comment);
-    if (ast->is_transactional)
-        properties_set(run->arena, &table.properties, "transactional", "true");
-    parts_set_properties(run, &table, ast->properties);
-    if (ast->is_external)
-        table.kind = TABLE_EXTERNAL;
+    take_properties(run, ast, &table);
     take_storage(run, ast, &table);
     // The rows of a query are written with the types that they have.
     const Format *format = format_of(&table).format;

@@ -180,6 +180,8 @@ static void check_enforcement(const Table *table, const AstConstraint *ast, cons
         fail_at(ast->span, ERROR_INVALID, "Hive cannot validate a constraint" HINT "write NOVALIDATE");
     if (is_key && ast->is_enabled)
         fail_at(ast->span, ERROR_INVALID, "Hive cannot enforce a key" HINT "write DISABLE NOVALIDATE");
+    if (constraint->kind == CONSTRAINT_CHECK && table->kind == TABLE_EXTERNAL)
+        fail_at(ast->span, ERROR_INVALID, "Hive allows no CHECK on an external table");
     if (constraint->is_enforced && table->kind == TABLE_EXTERNAL)
         fail_at(ast->span, ERROR_INVALID, "Hive cannot enforce a constraint on an external table" HINT "write DISABLE");
     LIST_EACH (other, table->constraints)

@@ -5,6 +5,7 @@
 #include "engine/statements/subject.h"
 #include "engine/statements/table_parts.h"
 #include "engine/statements/write.h"
+#include "lexer/lexeme.h"
 #include "parser/parser.h"
 
 // A view may read neither itself nor anything that ends with the connection.
@@ -41,6 +42,37 @@ static FieldList view_columns(const StatementRun *run, const AstCreateView *ast)
     return fields;
 }
 
+static bool is_among(AstNameList names, const char *name) {
+    LIST_EACH (each, names)
+        if (string_equal(each->text, name))
+            return true;
+    return false;
+}
+
+// Moves the columns of PARTITIONED ON last: in the table, in its text, and in the plan that is returned.
+static const Plan *partitions_last(const StatementRun *run, AstNameList partitioned_on, Table *view) {
+    IndexList order = {0};
+    for (size_t i = 0; i < view->columns.count; i++)
+        if (!is_among(partitioned_on, view->columns.items[i].name))
+            LIST_PUSH(run->arena, order, i);
+    LIST_EACH (name, partitioned_on)
+        LIST_PUSH(run->arena, order, subject_column(run, view->columns, *name));
+    const Plan *query = run->bound->query;
+    Plan *ordered = plan_project(run->arena, query->span, query);
+    FieldList fields = {0};
+    Buffer text = {.arena = run->arena};
+    LIST_EACH (index, order) {
+        LIST_PUSH(run->arena, fields, view->columns.items[*index]);
+        LIST_PUSH(run->arena, ordered->columns, query->columns.items[*index]);
+        buffer_add_string(&text, text.length ? ", " : "SELECT ");
+        lexeme_write_name(&text, LIST_LAST(fields).name);
+    }
+    buffer_format(&text, " FROM (%s) q", view->view_text);
+    view->columns = fields;
+    view->view_text = buffer_string(&text);
+    return ordered;
+}
+
 static void replace_view(const StatementRun *run, const AstCreateView *ast, Table *view) {
     const Table *old = subject_table(run, ast->name);
     if (old->kind != TABLE_VIEW)
@@ -69,6 +101,9 @@ void view_create(const StatementRun *run, const AstCreateView *ast) {
             behaviour_require(&run->environment->behaviours, BEHAVIOUR_VIEW_IF_NO_TABLE, name.span);
         return;
     }
+    const Plan *rows = ast->is_materialized && ast->partitioned_on.count
+                           ? partitions_last(run, ast->partitioned_on, &view)
+                           : run->bound->query;
     if (ast->comment)
         properties_set(run->arena, &view.properties, "comment", ast->comment);
     parts_set_properties(run, &view, ast->properties);
@@ -77,8 +112,7 @@ void view_create(const StatementRun *run, const AstCreateView *ast) {
     if (!is_new || ast->must_exist)
         replace_view(run, ast, &view);
     else if (ast->is_materialized)
-        write_new_table(run, catalog_create_table(warehouse, &view),
-                        plan_rewrite(run->arena, run->environment, run->bound->query));
+        write_new_table(run, catalog_create_table(warehouse, &view), plan_rewrite(run->arena, run->environment, rows));
     else
         catalog_create_table(warehouse, &view);
 }

@@ -13,6 +13,7 @@
 #include "storage/write/table_editor.h"
 #include "storage/write/table_writer.h"
 #include "values/cast.h"
+#include "values/value_text.h"
 
 enum { DECIMAL_BASE = 10 };
 
@@ -168,6 +169,20 @@ typedef struct CastingSink {
     BatchSink writer;
 } CastingSink;
 
+// Only a SerDe whose columns are all strings gives a new table other types than its query has.
+static Vector cast_for_new_table(const CastingSink *sink, Arena *arena, Vector vector, size_t count, const Type *type) {
+    TypeKind kind = vector.type->kind;
+    if (type->kind != TYPE_STRING || (kind != TYPE_BOOLEAN && kind != TYPE_DECIMAL) ||
+        !behaves(sink->rules.behaviours, BEHAVIOUR_NEW_CSV_HOLDS_JAVA_TEXT))
+        return cast_vector(arena, vector, count, type, &sink->rules);
+    Vector texts = vector_new(arena, type, count);
+    for (size_t row = 0; row < count; row++) {
+        Value value = vector_get(&vector, row);
+        vector_set(&texts, row, value.is_null ? value : value_text(value_to_text(arena, vector.type, value)));
+    }
+    return texts;
+}
+
 static void *cast_and_prepare(const void *context, const Batch *batch, Arena *arena) {
     const CastingSink *sink = context;
     Batch cast = *batch;
@@ -175,7 +190,7 @@ static void *cast_and_prepare(const void *context, const Batch *batch, Arena *ar
     for (size_t i = 0; i < cast.column_count; i++) {
         const Type *type = table_field(sink->table, i)->type;
         if (!type_equal(type, cast.columns[i].type))
-            cast.columns[i] = cast_vector(arena, cast.columns[i], cast.row_count, type, &sink->rules);
+            cast.columns[i] = cast_for_new_table(sink, arena, cast.columns[i], cast.row_count, type);
     }
     return sink->writer.prepare(sink->writer.context, &cast, arena);
 }

@@ -50,7 +50,7 @@ table_change
     | maintenance                                 { $$ = ALTER(NO_EFFECT); }
     | TOUCH partitions                            { $$ = ALTER(NO_EFFECT, .partitions = $2); }
     | CONCATENATE                                 { $$ = ALTER(NO_EFFECT, .concatenates = true); }
-    | COMPACT string compaction_wait compaction_properties  { $$ = ALTER(NO_EFFECT, .compacts = true); }
+    | COMPACT string compaction_clauses           { $$ = ALTER(NO_EFFECT, .compacts = true); }
     | ADD COLUMNS new_columns opt_cascade         { $$ = ALTER(ADD_COLUMNS, .schema = $3, .cascades = $4); }
     | REPLACE COLUMNS new_columns opt_cascade     { $$ = ALTER(REPLACE_COLUMNS, .schema = $3, .cascades = $4); }
     | CHANGE opt_column name column_definition column_position opt_cascade
@@ -115,8 +115,13 @@ partition_filters
 
 partitions: %empty { NOTHING($$); } | partitions partition { APPEND($$, $2); };
 opt_column: %empty | COLUMN;
-switch: ENABLE | DISABLE;
+switch: enable | disable;
 protection: OFFLINE | READONLY | NO_DROP | NO_DROP CASCADE;
 ignore_protection: %empty | IGNORE PROTECTION { NEEDS(PROTECTION, @$); };
+
+compaction_clauses: compaction_buckets compaction_wait compaction_pool compaction_properties compaction_order;
+compaction_buckets: %empty | CLUSTERED INTO count BUCKETS { NEEDS(COMPACTION_CLAUSES, @$); };
 compaction_wait: %empty | AND WAIT;
+compaction_pool: %empty | POOL string { NEEDS(COMPACTION_CLAUSES, @$); };
+compaction_order: %empty | ORDER BY sort_keys { NEEDS(COMPACTION_CLAUSES, @$); };
 compaction_properties: %empty | WITH OVERWRITE TBLPROPERTIES properties;

@@ -218,8 +218,10 @@ enforcement
         { $$ = (AstConstraint){.is_disabled = true, .is_validated = $2, .is_relied_on = $3}; }
     ;
 
-enabled: ENABLE | ENFORCED;
-disabled: DISABLE | NOT_BEFORE_ENFORCED ENFORCED { NEEDS(UNIQUE_AND_CHECK, @$); };
+enable: ENABLE | ENABLED { NEEDS(ENABLED_AND_DISABLED, @1); };
+disable: DISABLE | DISABLED { NEEDS(ENABLED_AND_DISABLED, @1); };
+enabled: enable | ENFORCED;
+disabled: disable | NOT_BEFORE_ENFORCED ENFORCED { NEEDS(UNIQUE_AND_CHECK, @$); };
 
 validation
     : %empty      { NEEDS(UNIQUE_AND_CHECK, @0); $$ = false; }
@@ -258,7 +260,7 @@ serde_properties: %empty { NOTHING($$); } | WITH SERDEPROPERTIES properties { $$
 file_format
     : %empty                 { NOTHING($$); }
     | STORED AS format_name  { if ($3.serde) NEEDS(SERDE_IN_STORED_AS, @3); $$ = $3; $$.span = @$; }
-    | STORED BY pattern serde_properties handler_format
+    | STORED BY handler serde_properties handler_format
         { $$ = (AstFileFormat){.handler = $3, .handler_properties = $4, .span = @$}; }
     ;
 
@@ -270,6 +272,9 @@ format_name
         { $$ = (AstFileFormat){.input_format = $2, .output_format = $4, .serde = $6}; }
     ;
 
+%nterm <const char *> handler;
+
+handler: string | name { NEEDS(STORED_BY_NAME, @1); $$ = ast_handler($1); };
 drivers: %empty | INPUTDRIVER string OUTPUTDRIVER string;
 handler_format: %empty | STORED AS name;
 
@@ -286,11 +291,17 @@ create_view
                     .comment = $7, .partitioned_on = $8, .properties = $9, .query = $query); }
     | CREATE MATERIALIZED VIEW if_not_exists table_name opt_rewrite opt_comment partitioned_on organization row_format
       file_format opt_location table_properties AS query
-        { $$ = MAKE(arena, AstCreateView, .name = $table_name, .is_materialized = true, .if_not_exists = $4,
+        { if ($partitioned_on.count) NEEDS(MATERIALIZED_VIEW_LAYOUT, @partitioned_on);
+          $$ = MAKE(arena, AstCreateView, .name = $table_name, .is_materialized = true, .if_not_exists = $4,
                     .comment = $7, .partitioned_on = $8, .properties = $table_properties, .query = $query); }
     ;
 
 view_columns: %empty { NOTHING($$); } | "(" untyped_columns ")" { $$ = $2; };
 partitioned_on: %empty { NOTHING($$); } | PARTITIONED ON column_list { $$ = $3; };
-opt_rewrite: %empty | ENABLE REWRITE | DISABLE REWRITE;
-organization: %empty | CLUSTERED ON column_list | DISTRIBUTED ON column_list SORTED ON column_list;
+opt_rewrite: %empty | switch REWRITE;
+
+organization
+    : %empty
+    | CLUSTERED ON column_list                          { NEEDS(MATERIALIZED_VIEW_LAYOUT, @$); }
+    | DISTRIBUTED ON column_list SORTED ON column_list  { NEEDS(MATERIALIZED_VIEW_LAYOUT, @$); }
+    ;

@@ -2,7 +2,7 @@
 // errors, and `a + b IS NULL` tests b.
 
 %nterm <AstExpr *> expr conjunction negation equality comparison predicate arithmetic tested signed postfix primary;
-%nterm <AstExpr *> negated prefixed;
+%nterm <AstExpr *> negated prefixed enclosed enclosed_predicate;
 %nterm <AstExprList> exprs;
 
 exprs
@@ -44,10 +44,18 @@ equality
 comparison
     : arithmetic
     | arithmetic order_sign arithmetic              { $$ = ast_binary(arena, $2, $1, @2, $3, @$); }
-    | arithmetic order_sign quantifier paren_query  { $$ = ast_subquery(arena, (AstSubquery){$3, $4, $1, $2}, @$); }
     | arithmetic predicate                          { $$ = ast_predicate($2, $1, @$); }
-    | arithmetic NOT predicate    { $$ = ast_unary(arena, "not", @2, ast_predicate($3, $1, @$), @$); }
-    | EXISTS paren_query          { $$ = ast_subquery(arena, (AstSubquery){AST_SUBQUERY_EXISTS, .query = $2}, @$); }
+    | arithmetic NOT predicate  { $$ = ast_unary(arena, "not", @2, ast_predicate($3, $1, @$), @$); }
+    | enclosed
+    | enclosed IS test          { NEEDS(IS_TESTS_PREDICATES, @2); $$ = ast_unary(arena, $3, @2, $1, @$); }
+    ;
+
+// A comparison that ends in parentheses of its own, so that an IS after it can only test the whole.
+enclosed
+    : arithmetic order_sign quantifier paren_query  { $$ = ast_subquery(arena, (AstSubquery){$3, $4, $1, $2}, @$); }
+    | arithmetic enclosed_predicate                 { $$ = ast_predicate($2, $1, @$); }
+    | arithmetic NOT enclosed_predicate  { $$ = ast_unary(arena, "not", @2, ast_predicate($3, $1, @$), @$); }
+    | EXISTS paren_query  { $$ = ast_subquery(arena, (AstSubquery){AST_SUBQUERY_EXISTS, .query = $2}, @$); }
     ;
 
 // What NOT may precede. Its first operand is left open, for ast_predicate.
@@ -55,12 +63,15 @@ predicate
     : LIKE arithmetic         { $$ = ast_binary(arena, "like", NULL, @1, $2, @$); }
     | RLIKE arithmetic        { $$ = ast_binary(arena, "rlike", NULL, @1, $2, @$); }
     | REGEXP arithmetic       { $$ = ast_binary(arena, "rlike", NULL, @1, $2, @$); }
-    | LIKE ANY "(" exprs ")"  { NEEDS(LIKE_ANY, @2); $$ = ast_list_operator(arena, "likeany", NULL, @1, $4, @$); }
+    | BETWEEN arithmetic AND arithmetic
+        { $$ = ast_list_operator(arena, "between", NULL, @1, ast_pair(arena, $2, $4), @$); }
+    ;
+
+enclosed_predicate
+    : LIKE ANY "(" exprs ")"  { NEEDS(LIKE_ANY, @2); $$ = ast_list_operator(arena, "likeany", NULL, @1, $4, @$); }
     | LIKE ALL "(" exprs ")"  { NEEDS(LIKE_ANY, @2); $$ = ast_list_operator(arena, "likeall", NULL, @1, $4, @$); }
     | IN "(" exprs ")"        { $$ = ast_list_operator(arena, "in", NULL, @1, $3, @$); }
     | IN paren_query          { $$ = ast_subquery(arena, (AstSubquery){AST_SUBQUERY_IN, .query = $2}, @$); }
-    | BETWEEN arithmetic AND arithmetic
-        { $$ = ast_list_operator(arena, "between", NULL, @1, ast_pair(arena, $2, $4), @$); }
     ;
 
 %nterm <const char *> equal_sign order_sign prefix test;

@@ -6,7 +6,9 @@
 %nterm <AstCteList> with;
 %nterm <AstCte> cte;
 %nterm <AstSetOperation> set_operator;
-%nterm <AstExprRows> rows;
+%nterm <AstExprRows> rows further_rows;
+%nterm <AstSelectItemList> named_values;
+%nterm <AstSelectItem> named_value;
 
 query: bare_query | paren_query;
 
@@ -40,7 +42,19 @@ simple_query
     | select_list from_clause select_clauses  { $$ = ast_select(arena, $1, $2, $3, @$); }
     ;
 
-values: VALUES rows  { $$ = ast_values(arena, $2, @$); };
+values: VALUES "(" named_values ")" further_rows  { $$ = ast_values(arena, $3, $5, @$); };
+
+named_values
+    : named_value                   { START($$, $1); }
+    | named_values "," named_value  { APPEND($$, $3); }
+    ;
+
+named_value
+    : expr        { $$ = (AstSelectItem){.expr = $1, .span = @$}; }
+    | expr alias  { NEEDS(NAMES_IN_VALUES, @2); $$ = (AstSelectItem){.expr = $1, .span = @$}; APPEND($$.aliases, $2); }
+    ;
+
+further_rows: %empty { NOTHING($$); } | "," rows { $$ = $2; };
 
 rows
     : "(" exprs ")"           { START($$, $2); }

@@ -1,6 +1,6 @@
 #include "engine/bind/expr/fitted_type.h"
 
-#include "common/word_set.h"
+#include "engine/bind/calcite.h"
 #include "engine/bind/expr/typed.h"
 #include "values/decimal.h"
 
@@ -12,7 +12,7 @@ static bool lasts(const Binder *binder, Behaviour behaviour) {
 }
 
 static bool calcite_behaves(const Binder *binder, Behaviour behaviour, Span span) {
-    return lasts(binder, behaviour) && !word_is(environment_setting(binder->environment, "hive.cbo.enable"), "false") &&
+    return lasts(binder, behaviour) && calcite_is_on(binder->environment) &&
            behaves_at(&binder->environment->behaviours, behaviour, span);
 }
 

@@ -4,15 +4,23 @@
 
 #define TESTS "isnull isnotnull istrue isnottrue isfalse isnotfalse"
 #define ARITHMETIC "+ - * / % div & | ^" // which takes no boolean, so that there is only one reading
-#define COMPARISONS "= <> < <= > >= <=> concat"
+#define PATTERNS "like rlike"            // likewise
+#define COMPARISONS "= <> < <= > >= <=> concat between"
+#define LISTS "in likeany likeall"
 
 static bool is_operator(const AstExpr *ast, const char *names) {
     return ast->kind == AST_EXPR_CALL && ast->call.is_operator && word_set_has(names, text_of(ast->call.name.text));
 }
 
+// The NOT of `a NOT LIKE b` and of IS DISTINCT FROM starts where its operand does.
+static bool is_infix(const AstExpr *ast) {
+    return is_operator(ast, ARITHMETIC " " PATTERNS " " COMPARISONS) ||
+           (is_operator(ast, "not") && ast->call.arguments.items[0]->span.start == ast->span.start);
+}
+
 // The operator whose last operand is the test that the expression ends in, or NULL.
 static const AstExpr *operator_before_test(const AstExpr *ast) {
-    while (is_operator(ast, ARITHMETIC " " COMPARISONS)) {
+    while (is_infix(ast)) {
         const AstExpr *last = LIST_LAST(ast->call.arguments);
         if (last->is_parenthesized)
             return NULL;
@@ -41,13 +49,27 @@ static AstExpr *without_test(Arena *arena, const AstExpr *ast) {
     return rest;
 }
 
+static void check_earlier_operands(const Binder *binder, const AstExpr *call) {
+    size_t count = is_infix(call) ? call->call.arguments.count - 1 : is_operator(call, LISTS);
+    for (size_t i = 0; i < count; i++) {
+        const AstExpr *operand = call->call.arguments.items[i];
+        if (!operand->is_parenthesized && (is_operator(operand, TESTS) || operator_before_test(operand)))
+            binder_require(binder, BEHAVIOUR_OPERATOR_AFTER_IS, call->span);
+    }
+}
+
+static bool tests_whole(const Behaviours *behaviours, const AstExpr *infix, Span span) {
+    if (is_operator(infix, ARITHMETIC))
+        return behaves(behaviours, BEHAVIOUR_IS_TESTS_ARITHMETIC);
+    if (is_operator(infix, PATTERNS))
+        return behaves(behaviours, BEHAVIOUR_IS_TESTS_PREDICATES);
+    return behaves_at(behaviours, BEHAVIOUR_IS_TESTS_COMPARISONS, span);
+}
+
 const AstExpr *is_test_widen(const Binder *binder, const AstExpr *call) {
+    check_earlier_operands(binder, call);
     const AstExpr *inner = operator_before_test(call);
-    if (!inner)
-        return call;
-    const Behaviours *behaviours = &binder->environment->behaviours;
-    if (is_operator(inner, ARITHMETIC) ? !behaves(behaviours, BEHAVIOUR_IS_TESTS_ARITHMETIC)
-                                       : !behaves_at(behaviours, BEHAVIOUR_IS_TESTS_COMPARISONS, call->span))
+    if (!inner || !tests_whole(&binder->environment->behaviours, inner, call->span))
         return call;
     AstExpr *test = with_last(binder->arena, LIST_LAST(inner->call.arguments), without_test(binder->arena, call));
     test->span = call->span;

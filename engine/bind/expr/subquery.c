@@ -3,6 +3,8 @@
 #include <float.h>
 
 #include "common/limits.h"
+#include "common/word_set.h"
+#include "engine/bind/calcite.h"
 #include "engine/bind/expr/decorrelate.h"
 #include "engine/bind/expr/typed.h"
 #include "engine/bind/expr/window.h"
@@ -48,11 +50,13 @@ static ColumnMap join_lone_aggregate(const ExprContext *context, const AstExpr *
     Span span = ast->span;
     if (ast->subquery.kind == AST_SUBQUERY_EXISTS)
         binder_require(binder, BEHAVIOUR_EXISTS_OF_AGGREGATE, span);
+    if (ast->subquery.comparison && !word_set_has("= <>", text_of(ast->subquery.comparison)))
+        binder_require(binder, BEHAVIOUR_QUANTIFIED_AGGREGATE, span);
     Decorrelated input = decorrelate(arena, plan->inputs.items[0], outer), groups;
     ColumnMap results = {0};
     if (decorrelate_aggregate(arena, plan, input, outer, &groups)) {
         const Expr *found = add_presence(binder, span, &groups);
-        add_join(context, span, groups, (JoinPlan){.kind = JOIN_LEFT}, NULL);
+        add_join(context, span, groups, (JoinPlan){.kind = JOIN_LEFT, .is_lookup = true}, NULL);
         LIST_EACH (call, plan->aggregate.calls) {
             const Expr *result = expr_column(arena, span, call->column);
             column_map_put(arena, &results, call->column,
@@ -67,7 +71,7 @@ static ColumnMap join_lone_aggregate(const ExprContext *context, const AstExpr *
     LIST_PUSH_ALL(arena, per_row->calls, plan->aggregate.calls);
     LIST_EACH (call, per_row->calls)
         call->filter = found;
-    add_join(context, span, input, (JoinPlan){.kind = JOIN_LEFT}, per_row);
+    add_join(context, span, input, (JoinPlan){.kind = JOIN_LEFT, .is_lookup = true}, per_row);
     return results;
 }
 
@@ -88,6 +92,11 @@ static Inner split_correlated(const ExprContext *context, const AstExpr *ast, co
     if (plan->kind != PLAN_PROJECT)
         return (Inner){decorrelate(arena, plan, outer), value, NULL};
     const Plan *below = plan->inputs.items[0];
+    if (is_exists && below->kind == PLAN_WINDOW) { // which changes no row's presence
+        binder_require(context->binder, BEHAVIOUR_EXISTS_OF_WINDOW, below->span);
+        while (below->kind == PLAN_WINDOW)
+            below = below->inputs.items[0];
+    }
     const Plan *below_having = below->kind == PLAN_FILTER ? below->inputs.items[0] : below;
     const Expr *selected = plan->project.computed.items[0].expr;
     if (!is_lone_aggregate(below_having))
@@ -154,6 +163,8 @@ static const Expr *exists_where(const ExprContext *context, const AstExpr *ast, 
 static const Expr *bind_quantified(const ExprContext *context, const AstExpr *ast, const Expr *operand) {
     Binder *binder = context->binder;
     bool is_any = ast->subquery.kind != AST_SUBQUERY_ALL;
+    if (ast->subquery.comparison && string_equal(ast->subquery.comparison, is_any ? "<>" : "="))
+        binder_require(binder, BEHAVIOUR_EQUAL_TO_ALL, ast->span);
     const Expr *is_settled = exists_where(context, ast, operand, is_any ? "istrue" : "isfalse");
     const Expr *is_unknown = exists_where(context, ast, operand, "isnull");
     return typed_case(binder, ast->span,
@@ -208,6 +219,8 @@ const Expr *bind_subquery(const ExprContext *context, const AstExpr *ast) {
     }
     Correlation correlation;
     Inner inner = bind_inner(context, ast, &correlation);
+    if (correlation.used.count == 0)
+        calcite_require(context->binder, "an EXISTS that uses no column of the outer query", ast->span);
     return inner.has_row ? inner.has_row : add_mark(context, ast->span, inner.rows, NULL);
 }
 

@@ -155,6 +155,9 @@ const Expr *typed_cast(Binder *binder, Span span, const Expr *expr, const Type *
                 type_name(binder->arena, type));
     if (expr->type->kind == TYPE_DECIMAL && cast_narrows(binder, type))
         expr = narrowed(binder, expr);
+    if (expr->type->kind == TYPE_TIMESTAMP && type->layout == LAYOUT_REAL &&
+        behaves_at(&binder->environment->behaviours, BEHAVIOUR_TIMESTAMP_SECONDS_ARE_WHOLE, span))
+        expr = cast_node(binder, span, expr, &type_bigint, CAST_WRITTEN);
     return cast_node(binder, span, expr, type, CAST_WRITTEN);
 }
 

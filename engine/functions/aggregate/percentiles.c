@@ -16,7 +16,7 @@ typedef struct Sample {
     Value request; // the fraction, the fractions or the number of bins, from the first row that counts
 } Sample;
 
-// Only percentile_cont and percentile_disc have their values second.
+// Only a call with WITHIN GROUP has its values second.
 static size_t value_index(const Call *call) {
     return call->prepared ? *(const size_t *)call->prepared : 0;
 }
@@ -240,7 +240,7 @@ static void bind_fractions(Arena *arena, Call *call) {
 }
 
 static void bind_within_group(Arena *arena, Call *call) {
-    call->prepared = MAKE(arena, size_t, 1);
+    call->prepared = MAKE(arena, size_t, call->argument_count == 3);
     bind_fractions(arena, call);
 }
 
@@ -265,9 +265,11 @@ static void bind_approximate(Arena *arena, Call *call) {
     bind_fractions(arena, call);
 }
 
-#define WITHIN_GROUP                                                                           \
-    "number fraction as double, number x as double, [constant boolean descending] -> double\n" \
-    "array fractions, number x as double, [constant boolean descending] -> array<double>"
+#define WITHIN_GROUP                                                                         \
+    "number x as double, number fraction as double -> double\n"                              \
+    "number x as double, array fractions -> array<double>\n"                                 \
+    "number fraction as double, number x as double, constant boolean descending -> double\n" \
+    "array fractions, number x as double, constant boolean descending -> array<double>"
 #define OVER_VALUES " from (select explode(array(1, 2, 4, 10)) x) t"
 
 static const Function functions[] = {
@@ -277,7 +279,8 @@ static const Function functions[] = {
      .help = "The exact percentile of integers, interpolated between the two nearest. The median is at 0.5.",
      .example = "percentile(x, 0.5)" OVER_VALUES, .result = "3.0", .bind = bind_fractions, .aggregator = &continuous},
     {"percentile_cont", .kind = FUNCTION_AGGREGATE, .signature = WITHIN_GROUP,
-     .help = "Written percentile_cont(fraction) WITHIN GROUP (ORDER BY x [DESC]). Like percentile, for any number.",
+     .help =
+         "Like percentile, for any number. Also written percentile_cont(fraction) WITHIN GROUP (ORDER BY x [DESC]).",
      .example = "percentile_cont(0.5) within group (order by x)" OVER_VALUES, .result = "3.0",
      .bind = bind_within_group, .aggregator = &continuous},
     {"percentile_disc", .kind = FUNCTION_AGGREGATE, .signature = WITHIN_GROUP,
