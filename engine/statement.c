@@ -300,7 +300,7 @@ static void run_here(Statement *statement) {
     case CLIENT_COMMAND_RELOAD: break;
     case CLIENT_COMMAND_SET: show_lines(statement, "set", command_set(arena, environment, argument)); break;
     case CLIENT_COMMAND_RESET: command_reset(arena, environment, connection->options.settings, argument); break;
-    case CLIENT_COMMAND_ADD: command_add_resources(environment, argument); break;
+    case CLIENT_COMMAND_ADD: command_add_resources(arena, environment, argument); break;
     case CLIENT_COMMAND_DELETE: command_delete_resources(environment, argument); break;
     case CLIENT_COMMAND_LIST:
         show_lines(statement, "resource", command_list_resources(arena, environment, argument));

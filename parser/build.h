@@ -105,6 +105,9 @@ AstExpr *ast_inline(Arena *arena, AstExprRows rows, Span span);
 AstInsert ast_insert(Arena *arena, AstInsert earlier, AstInsertTarget *target, AstQuery *query);
 AstInsert ast_insert_from(AstInsert insert, AstTableRef *from);
 AstInsert ast_insert_with(Arena *arena, AstCteList with, AstInsert insert);
+// Fails unless each of the values of SKEWED BY has a part for each column.
+void ast_check_skew(AstNameList columns, AstExprList values);
+
 AstPartitionValue ast_partition_value(AstName column, const char *comparison, AstExpr *value, Span span);
 // A schema of one column. `constraint` may be NULL.
 AstSchema ast_column(Arena *arena, AstColumn column, AstConstraint *constraint);

@@ -30,6 +30,12 @@ static bool is_tuple(const AstExpr *expr) {
     return expr->kind == AST_EXPR_CALL && expr->call.is_operator && string_equal(expr->call.name.text, "struct");
 }
 
+void ast_check_skew(AstNameList columns, AstExprList values) {
+    LIST_EACH (value, values)
+        if ((is_tuple(*value) ? (*value)->call.arguments.count : 1) != columns.count)
+            fail_at((*value)->span, ERROR_COLUMN_COUNT, "this does not have one value for each column of SKEWED BY");
+}
+
 AstExprList ast_unwrapped(AstExprList exprs) {
     return exprs.count == 1 && is_tuple(exprs.items[0]) ? exprs.items[0]->call.arguments : exprs;
 }

@@ -10,6 +10,7 @@
 #include "storage/layout.h"
 #include "storage/locations.h"
 #include "storage/table_files.h"
+#include "values/number_text.h"
 #include "values/value_text.h"
 
 // A walk down the levels of partition folders.
@@ -305,6 +306,12 @@ PartitionList catalog_missing_partitions(Warehouse *warehouse, const Table *tabl
 }
 
 Value partition_value_read(Arena *arena, const Type *type, const char *text) {
-    bool is_null = string_equal(text, DEFAULT_PARTITION_NAME) && !type_is_string(type);
+    int64_t whole;
+    bool is_null = type_is_integer(type) ? !number_parse_integer(text_of(text), &whole)
+                                         : string_equal(text, DEFAULT_PARTITION_NAME) && !type_is_string(type);
     return is_null ? value_null() : value_parse(arena, type, text_of(text));
+}
+
+bool partition_value_is_lost(Arena *arena, const Type *type, const char *text) {
+    return !string_equal(text, DEFAULT_PARTITION_NAME) && partition_value_read(arena, type, text).is_null;
 }

@@ -66,5 +66,8 @@ const char *layout_unescape(Arena *arena, Text name);
 // What a partition column holds. As in Hive, the default partition is NULL unless the column is a string.
 Value partition_value_read(Arena *arena, const Type *type, const char *text);
 
+// Whether it reads as NULL, though it is not the default partition's.
+bool partition_value_is_lost(Arena *arena, const Type *type, const char *text);
+
 // In order of name.
 DataFileList warehouse_data_files(Warehouse *warehouse, const Table *table, const Partition *partition);

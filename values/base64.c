@@ -29,6 +29,15 @@ bool base64_is_valid(Text text) {
     return true;
 }
 
+bool base64_is_strict(Text text) {
+    size_t count = 0;
+    while (count < text.length && digit_value(text.data[count]) != NOT_A_DIGIT && !strchr("-_", text.data[count]))
+        count++;
+    Text padding = text_from(text, count);
+    return count % 4 != 1 &&
+           (padding.length == 0 || text_equal(padding, text_slice(TEXT("=="), 0, (4 - count % 4) % 4)));
+}
+
 // Nettle's decoder refuses the stray characters and missing padding that Hive accepts.
 Text base64_parse(Arena *arena, Text text) {
     char *bytes = arena_alloc(arena, text.length);

@@ -18,7 +18,9 @@ static bool is_plain_comparison(const Expr *condition) {
     return is_logic || operator_compares(op) || op == OPERATOR_IN || op == OPERATOR_BETWEEN;
 }
 
-static bool is_not_in(const Expr *condition) {
+static bool is_like_or_not_in(const Expr *condition) {
+    if (condition->kind == EXPR_CALL && condition->call->function->pattern == PATTERN_LIKE)
+        return condition->arguments.items[0]->kind == EXPR_COLUMN;
     const Expr *denied = expr_operator(condition) == OPERATOR_NOT ? condition->arguments.items[0] : NULL;
     return denied && (expr_operator(denied) == OPERATOR_IN || expr_operator(denied) == OPERATOR_BETWEEN) &&
            is_plain_comparison(denied);
@@ -95,7 +97,7 @@ static const Expr *exclusion_for(Binder *binder, const Expr *conjunct, const Pla
         holds_for(binder, conjunct, column, typed_null(binder, span, &type_string)))
         return NULL;
     const Behaviours *behaviours = &binder->environment->behaviours;
-    if ((is_not_in(conjunct) && behaves_at(behaviours, BEHAVIOUR_NOT_IN_KEEPS_DEFAULT_PARTITION, span)) ||
+    if ((is_like_or_not_in(conjunct) && behaves_at(behaviours, BEHAVIOUR_NOT_IN_KEEPS_DEFAULT_PARTITION, span)) ||
         (asks_for(binder, conjunct, column, name) &&
          behaves_at(behaviours, BEHAVIOUR_EQUALITY_KEEPS_DEFAULT_PARTITION, span)))
         return NULL;

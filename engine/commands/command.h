@@ -11,7 +11,7 @@ StringList command_set(Arena *arena, Environment *environment, Span argument);
 // RESET [name...]: back to the `initial` settings, or else the defaults.
 void command_reset(Arena *arena, Environment *environment, Properties initial, Span argument);
 
-void command_add_resources(Environment *environment, Span argument);
+void command_add_resources(Arena *arena, Environment *environment, Span argument);
 void command_delete_resources(Environment *environment, Span argument);
 StringList command_list_resources(Arena *arena, const Environment *environment, Span argument);
 

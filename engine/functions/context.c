@@ -2,12 +2,15 @@
 #include <nettle/base16.h>
 
 #include "common/system/system.h"
+#include "common/word_set.h"
 #include "engine/functions/family.h"
 #include "engine/state/environment.h"
 
 static Value current_database(Invocation *invocation, const Value *arguments) {
     (void)arguments;
-    return value_text(text_of(invocation->call->environment->database));
+    const Environment *environment = invocation->call->environment;
+    return value_text(
+        text_of(word_is(environment->used, environment->database) ? environment->used : environment->database));
 }
 
 static Value current_user(Invocation *invocation, const Value *arguments) {

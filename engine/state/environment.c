@@ -5,12 +5,17 @@
 #include "common/word_set.h"
 #include "engine/state/settings.h"
 #include "values/time/timestamp.h"
+#include "versions/setting_names.h"
 
 const char *environment_default(const Environment *environment, const char *name) {
     const Setting *setting = setting_find(name);
-    if (!setting)
-        return NULL;
-    return setting->default_value ? setting->default_value : behaviours_setting_default(&environment->behaviours, name);
+    if (setting)
+        return setting->default_value ? setting->default_value
+                                      : behaviours_setting_default(&environment->behaviours, name);
+    const SettingName *tuning = setting_name_find(text_of(name));
+    return tuning && tuning->default_value[0] && behaviours_have_setting(&environment->behaviours, name)
+               ? tuning->default_value
+               : NULL;
 }
 
 const char *environment_setting(const Environment *environment, const char *name) {

@@ -14,6 +14,7 @@ typedef struct Environment {
     Warehouse *warehouse;
     Reporter reporter;
     const char *database; // the current one
+    const char *used;     // the last that USE named, in the case that it was written in; may be NULL
     const char *user;
     TextMap settings;           // name to string
     TextMap variables;          // name to string

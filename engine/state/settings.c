@@ -54,6 +54,7 @@ static const Setting known_settings[] = {
     {"hive.parquet.timestamp.skip.conversion", SETTING_FLAG, NULL, NULL},
     {"hive.remove.orderby.in.subquery", SETTING_FLAG, NULL, NULL},
     {"hive.resultset.use.unique.column.names", SETTING_FLAG, "true", NULL},
+    {"hive.strict.checks.bucketing", SETTING_FLAG, "true", NULL},
     {"hive.strict.checks.cartesian.product", SETTING_FLAG, NULL, NULL},
     {"hive.strict.checks.large.query", SETTING_FLAG, "false", NULL},
     {"hive.strict.checks.no.partition.filter", SETTING_FLAG, "false", NULL},
@@ -122,12 +123,29 @@ static bool is_of_kind(SettingValue kind, Text value) {
     return true;
 }
 
+static void check_rule(const Behaviours *behaviours, const SettingRule *rule, const char *value) {
+    double number;
+    bool is_kept = rule->choices
+                       ? is_one_of(value, rule->choices)
+                       : number_parse_double(text_of(value), &number) && number >= rule->least && number <= rule->most;
+    if (is_kept || behaves(behaviours, BEHAVIOUR_UNKNOWN_SETTINGS) || !behaves(behaviours, rule->row))
+        return;
+    if (rule->choices)
+        fail(ERROR_INVALID, "%s cannot be '%s'" HINT "give one of %s", rule->name, value, rule->choices);
+    fail(ERROR_INVALID, "%s cannot be '%s'" HINT "give a number from %.10g to %.10g", rule->name, value, rule->least,
+         rule->most);
+}
+
 void setting_validate_as_hive(const Behaviours *behaviours, const char *name, const char *value) {
     static const char *const wanted[] = {[TAKES_INT] = "a whole number of 32 bits",
                                          [TAKES_LONG] = "a whole number, in digits alone",
                                          [TAKES_FLOAT] = "a number"};
     if (string_equal(name, "hive.execution.engine") && word_is(value, "spark"))
         behaviour_require(behaviours, BEHAVIOUR_SPARK_ENGINE, (Span){0});
+    SettingRules rules = setting_rules();
+    LIST_EACH (rule, rules)
+        if (string_equal(rule->name, name))
+            check_rule(behaviours, rule, value);
     const SettingName *setting = setting_name_find(text_of(name));
     bool is_valid =
         setting ? is_of_kind(setting->value, text_of(value)) : !text_starts_with(text_of(name), TEXT("hive."));

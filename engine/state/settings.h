@@ -31,5 +31,5 @@ const Setting *setting_find(const char *name);
 // Fails if Hive would refuse the value, or skep cannot honour it.
 void setting_validate(const Setting *setting, const char *value);
 
-// What SET checks of any hive.* name where a version is named: that it exists, and gets a number if it takes one.
+// What SET checks of any hive.* name where a version is named: that it exists, and that it takes the value.
 void setting_validate_as_hive(const Behaviours *behaviours, const char *name, const char *value);

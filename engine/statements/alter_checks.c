@@ -19,7 +19,19 @@ static void check_concatenate(const StatementRun *run, const AstAlter *ast, cons
         behaviour_require(behaviours, BEHAVIOUR_CONCATENATE_OF_EXTERNAL, ast->name.span);
 }
 
+static void check_column_constraints(const StatementRun *run, const AstAlter *ast, const Table *table) {
+    LIST_EACH (constraint, ast->schema.constraints)
+        if (constraint->kind == AST_CONSTRAINT_NOT_NULL && !constraint->is_disabled &&
+            subject_as_listed(run, table)->kind == TABLE_EXTERNAL)
+            fail_at(constraint->span, ERROR_INVALID,
+                    "Hive cannot enforce a constraint on %s, which it holds as external" HINT
+                    "write DISABLE, or declare it in CREATE TABLE",
+                    table->name);
+}
+
 void alter_check(const StatementRun *run, const AstAlter *ast, const Table *table) {
+    if (ast->kind == AST_ALTER_CHANGE_COLUMN)
+        check_column_constraints(run, ast, table);
     if (ast->concatenates)
         check_concatenate(run, ast, table);
     if (ast->kind == AST_ALTER_EXCHANGE_PARTITION &&

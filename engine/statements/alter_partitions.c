@@ -54,6 +54,8 @@ static bool passes(Arena *arena, const Table *table, PartitionTest test, const P
 }
 
 static PartitionTest test_of(const StatementRun *run, const Table *table, AstPartitionValue *ast) {
+    if (ast->value->kind == AST_EXPR_LITERAL && ast->value->literal.kind == AST_LITERAL_NULL)
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_COMPUTED_PARTITION_VALUES, ast->span);
     AstPartition alone = {.values = {.items = ast, .count = 1}, .span = ast->span};
     const char *value = subject_partition_values(run, table, &alone).items[0].value;
     if (string_equal(value, DEFAULT_PARTITION_NAME) && !string_equal(ast->comparison, "=") &&

@@ -32,7 +32,14 @@ static void drop_constraint(const StatementRun *run, AstName name, Table *table)
 }
 
 static void change_partition_column(const StatementRun *run, const AstColumn *column, Table *table) {
-    Field *field = &table->partition_columns.items[subject_partition_column(run, table, column->name)];
+    size_t index = subject_partition_column(run, table, column->name);
+    PartitionList partitions = warehouse_partitions(run->environment->warehouse, table, (Properties){0});
+    LIST_EACH (partition, partitions)
+        if (partition_value_is_lost(run->arena, column->type, partition->values.items[index]))
+            fail_at(column->span, ERROR_TYPE,
+                    "%s has the partition %s, whose value is no %s" HINT "rename or drop it first", table->name,
+                    partition->name, type_name(run->arena, column->type));
+    Field *field = &table->partition_columns.items[index];
     field->type = column->type;
     field->comment = column->comment;
 }

@@ -4,6 +4,7 @@
 
 void database_use(const StatementRun *run, const AstDatabase *ast) {
     run->environment->database = string_copy(run->environment->arena, subject_database(run, ast->name)->name);
+    run->environment->used = string_copy(run->environment->arena, ast->name.written);
 }
 
 static void save_with_changes(const StatementRun *run, Database database, const AstDatabase *ast) {

@@ -171,7 +171,7 @@ static FieldList members_of(Arena *arena, const Type *type) {
 
 // A struct is described by its members, and anything else by itself.
 static FieldList fields_at(const StatementRun *run, const Table *table, AstNameList path) {
-    FieldList choices = table->columns;
+    FieldList choices = fields_respelled(run->arena, table->columns, format_of(table).format->keeps_spelling);
     Field *field = NULL;
     LIST_EACH (name, path) {
         field = &choices.items[subject_column(run, choices, *name)];

@@ -36,14 +36,19 @@ void listing_send(const StatementRun *run, const RowSet *listing) {
     }
 }
 
-static StringList globs_of(Arena *arena, const char *pattern, const char *wildcards) {
+static StringList globs_of(Arena *arena, const char *pattern, const char *wildcards, bool is_like) {
     StringList globs = {0};
     for (Text rest = text_trim(text_of(pattern)); rest.data;) {
         Text alternative = text_cut(&rest, strchr(wildcards, '|') ? '|' : '\0');
         Buffer glob = {.arena = arena};
         for (size_t i = 0; i < alternative.length; i++) {
             char c = alternative.data[i];
-            if (strchr(wildcards, c))
+            const char *next = i + 1 < alternative.length ? &alternative.data[i + 1] : "";
+            if (is_like && c == '\\' && *next == '_')
+                buffer_add_char(&glob, alternative.data[++i]);
+            else if (is_like && strchr("_.", c) && *next == '*' && strchr(wildcards, '*'))
+                continue; // a regular expression's `.*`
+            else if (strchr(wildcards, c))
                 buffer_add_char(&glob, strchr("*%", c) ? '*' : '?');
             else
                 buffer_format(&glob, strchr("*?[\\", c) ? "\\%c" : "%c", c);
@@ -57,7 +62,7 @@ StringList listing_matches(const StatementRun *run, StringList names, const char
     if (!pattern)
         return names;
     bool is_like = environment_behaves(run->environment, BEHAVIOUR_SHOW_PATTERNS_ARE_LIKE);
-    StringList globs = globs_of(run->arena, pattern, is_like ? new_wildcards : OLD_WILDCARDS), matches = {0};
+    StringList globs = globs_of(run->arena, pattern, is_like ? new_wildcards : OLD_WILDCARDS, is_like), matches = {0};
     LIST_EACH (name, names)
         LIST_EACH (glob, globs)
             if (fnmatch(*glob, *name, FNM_CASEFOLD) == 0) {

@@ -1,5 +1,6 @@
 // LOAD DATA puts files in a table's folder without reading their rows. It copies LOCAL and mapped files, and moves
 // others. Only where it names no partition does it read them, to find that of each row.
+#include "common/word_set.h"
 #include "engine/statements/transfer.h"
 #include "engine/statements/write.h"
 #include "engine/statements/write_warnings.h"
@@ -16,6 +17,10 @@ static PathList source_files(const StatementRun *run, const AstTransfer *load) {
     LIST_EACH (match, matches)
         if (!path_is_hidden(path_name(match->text)) || (match->entry.kind == ENTRY_FOLDER && matches.count == 1))
             transfer_add_files(run, *match, &files);
+    if (matches.count == 1 && matches.items[0].entry.kind == ENTRY_FOLDER)
+        LIST_EACH (file, files)
+            if (!string_equal(path_parent(run->arena, file->text), matches.items[0].text))
+                behaviour_require(&run->environment->behaviours, BEHAVIOUR_LOAD_OF_NESTED_FOLDERS, load->path_span);
     if (files.count == 0)
         fail_at(load->path_span, ERROR_IO, "no file matches %s" HINT "%s", load->path,
                 matches.count    ? "files whose names start with a dot or an underscore are not data"
@@ -100,6 +105,9 @@ static void insert_files(const StatementRun *run, const Table *table, DataFileLi
 const Partition *load_partition(const StatementRun *run, const Table *table, const AstTransfer *load) {
     if (table->view_text)
         fail_at(load->table.span, ERROR_INVALID, "%s is a view, so it cannot be written", table->name);
+    if (table->storage.bucket_count && environment_flag(run->environment, "hive.strict.checks.bucketing") &&
+        !word_is(environment_setting(run->environment, "hive.mapred.mode"), "nonstrict"))
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_LOAD_INTO_BUCKETS, load->table.span);
     if (table->partition_columns.count == 0 || load->partition.values.count > 0) {
         Partition partition = subject_partition(run, table, &load->partition);
         return arena_copy(run->arena, &partition, sizeof partition);

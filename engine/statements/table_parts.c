@@ -48,12 +48,27 @@ void parts_check_columns(const StatementRun *run, const Table *table, Span span)
     }
 }
 
+// A table that the version has made external already keeps the property by which it is purged.
+static void make_external(const StatementRun *run, Table *table) {
+    bool was_managed = table->kind == TABLE_MANAGED;
+    table->properties = subject_as_listed(run, table)->properties;
+    table->kind = TABLE_EXTERNAL;
+    if (was_managed && subject_for_removal(run, table)->kind == TABLE_MANAGED)
+        warn_at(run->environment->reporter, run->bound->ast->span, "still-purged",
+                "%s is now external, but DROP and TRUNCATE will still remove its rows" DETAIL
+                "Hive 4 gives a plain table 'external.table.purge'='TRUE'" HINT "set that property to 'false' too",
+                table->name);
+}
+
 void parts_set_properties(const StatementRun *run, Table *table, Properties properties) {
     LIST_EACH (property, properties)
         properties_set(run->arena, &table->properties, property->key, property->value);
     const char *external = properties_get(properties, "EXTERNAL");
     if (external && subject_object_kind(table) == AST_OBJECT_TABLE) {
-        table->kind = word_is(external, "true") ? TABLE_EXTERNAL : TABLE_MANAGED;
+        if (word_is(external, "true"))
+            make_external(run, table);
+        else
+            table->kind = TABLE_MANAGED;
         properties_set(run->arena, &table->properties, "EXTERNAL", NULL);
     }
 }

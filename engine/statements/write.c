@@ -17,17 +17,19 @@
 
 enum { DECIMAL_BASE = 10 };
 
-// Hive's default limits protect a cluster, so only those that the script sets apply. 0 means none.
+// 0 means none. Hive's defaults protect a cluster, so they count only where a version is named.
+static size_t limit_set_by(const Environment *environment, const char *name) {
+    if (!text_map_get(&environment->settings, text_of(name)) &&
+        environment_behaves(environment, BEHAVIOUR_UNLIMITED_PARTITIONS))
+        return 0;
+    return strtoul(environment_setting(environment, name), NULL, DECIMAL_BASE);
+}
+
+// A node looks at its limit before it adds a partition, and so makes one more.
 static size_t partition_limit(const Environment *environment) {
-    static const char *const names[] = {"hive.exec.max.dynamic.partitions", "hive.exec.max.dynamic.partitions.pernode"};
-    size_t lowest = 0;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *value = text_map_get(&environment->settings, text_of(names[i]));
-        size_t limit = value ? strtoul(value, NULL, DECIMAL_BASE) : 0;
-        if (limit && (!lowest || limit < lowest))
-            lowest = limit;
-    }
-    return lowest;
+    size_t in_all = limit_set_by(environment, "hive.exec.max.dynamic.partitions");
+    size_t on_node = limit_set_by(environment, "hive.exec.max.dynamic.partitions.pernode");
+    return on_node && (!in_all || on_node < in_all) ? on_node + 1 : in_all;
 }
 
 static bool is_dynamic(const BoundWrite *write) {
@@ -105,7 +107,7 @@ static bool has_static_partition(const StatementRun *run, const BoundWrite *writ
 static TableWrite request_for(const StatementRun *run, const Table *table, bool overwrites) {
     return (TableWrite){.table = table,
                         .overwrites = overwrites,
-                        .loses_as_hive = !environment_behaves(run->environment, BEHAVIOUR_WHOLE_VALUES_IN_PLAIN_TABLES),
+                        .loses_as_hive = !environment_behaves(run->environment, BEHAVIOUR_WHOLE_VALUES_IN_TEXT),
                         .behaviours = &run->environment->behaviours,
                         .partition_limit = partition_limit(run->environment),
                         .flaw_finder = write_flaw_finder(run, table)};
@@ -121,6 +123,7 @@ static void write_table(const StatementRun *run, const BoundWrite *write, Shared
     exec_run_sharing(run->arena, run->environment, write->plan, table_writer_sink(writer), shared);
     write_warn_of_flaws(run, request.flaw_finder, write->plan, write->span);
     write_warn_of_skipped_lines(run, request, writer, write->span);
+    write_warn_of_partitions(run, write->table, writer, write->span);
     old_rows_check_insert(run, write, writer);
     run->environment->written_rows += table_writer_row_count(writer);
     if (table_writer_finish(writer) == 0 && !run->is_dry &&

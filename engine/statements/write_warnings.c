@@ -5,7 +5,6 @@
 #include "storage/formats/format.h"
 
 #define OTHER_FORMAT "store the table as ORC or PARQUET"
-#define OWN_CSV "; skep keeps it whole, so a test would not show that"
 
 typedef struct FlawWords {
     const char *cause, *effect, *hint;
@@ -14,19 +13,19 @@ typedef struct FlawWords {
 static FlawWords words_for(Flaw flaw) {
     switch (flaw) {
     case FLAW_LINE_END:
-        return (FlawWords){"has a line end", "Hive splits the row in two" OWN_CSV,
+        return (FlawWords){"has a line end", "Hive splits the row in two",
                            "remove it with regexp_replace, or " OTHER_FORMAT};
     case FLAW_ESCAPED_LINE_END:
-        return (FlawWords){"has a line end", "Hive splits the row in two" OWN_CSV,
+        return (FlawWords){"has a line end", "Hive splits the row in two",
                            "set the SerDe property serialization.escape.crlf to true"};
     case FLAW_DELIMITER:
-        return (FlawWords){"holds a delimiter", "Hive cuts it there, and shifts what follows" OWN_CSV,
+        return (FlawWords){"holds a delimiter", "Hive cuts it there, and shifts what follows",
                            "add ESCAPED BY to the ROW FORMAT, choose another delimiter, or " OTHER_FORMAT};
     case FLAW_ENCODING:
         return (FlawWords){"has a character that reads back as another, or as a byte-order mark",
-                           "a text file cannot hold it" OWN_CSV, "remove the character, or " OTHER_FORMAT};
+                           "a text file cannot hold it", "remove the character, or " OTHER_FORMAT};
     case FLAW_BACKSLASH:
-        return (FlawWords){"has a backslash", "Hive's OpenCSVSerde drops it" OWN_CSV,
+        return (FlawWords){"has a backslash", "Hive's OpenCSVSerde drops it",
                            "give the SerDe an escapeChar, or " OTHER_FORMAT};
     case FLAW_NULL_MARKER:
         return (FlawWords){"is written as NULL is", "it reads back as NULL",
@@ -44,6 +43,11 @@ FlawFinder *write_flaw_finder(const StatementRun *run, const Table *table) {
     return run->environment->reporter.report ? MAKE(run->arena, FlawFinder, .arena = run->arena, .table = table) : NULL;
 }
 
+static bool stays_whole(const StatementRun *run, Flaw flaw) {
+    return flaw == FLAW_ENCODING || (flaw & (CUTTING_FLAWS | FLAW_ESCAPED_LINE_END | FLAW_BACKSLASH) &&
+                                     environment_behaves(run->environment, BEHAVIOUR_WHOLE_VALUES_IN_TEXT));
+}
+
 void write_warn_of_flaws(const StatementRun *run, const FlawFinder *finder, const Plan *plan, Span insert) {
     if (!finder || finder->cells.count == 0)
         return;
@@ -53,8 +57,9 @@ void write_warn_of_flaws(const StatementRun *run, const FlawFinder *finder, cons
         Span span =
             lineage_span(&definitions, expr_column(run->arena, insert, plan->columns.items[cell->column]), insert);
         warn_at(run->environment->reporter, span.source ? span : run->bound->ast->span, "not-read-back",
-                "%s will not read back from %s.%s: it %s" DETAIL "%s" HINT "%s", cell->excerpt, finder->table->name,
-                finder->table->columns.items[cell->column].name, words.cause, words.effect, words.hint);
+                "%s will not read back from %s.%s: it %s" DETAIL "%s%s" HINT "%s", cell->excerpt, finder->table->name,
+                finder->table->columns.items[cell->column].name, words.cause, words.effect,
+                stays_whole(run, cell->flaw) ? "; skep keeps it whole, so a test would not show that" : "", words.hint);
     }
 }
 
@@ -65,6 +70,22 @@ void write_warn_of_skipped_lines(const StatementRun *run, TableWrite write, cons
                 "Hive writes no header or footer, so it skips rows in their place; they stay in the file" HINT
                 "write to a table that has neither " HEADER_LINES " nor " FOOTER_LINES,
                 write.table->name);
+}
+
+void write_warn_of_partitions(const StatementRun *run, const Table *table, const TableWriter *writer, Span insert) {
+    PartitionList written = table_writer_partitions(writer);
+    LIST_EACH (partition, written)
+        for (size_t i = 0; i < partition->values.count; i++) {
+            const Field *column = &table->partition_columns.items[i];
+            if (!partition_value_is_lost(run->arena, column->type, partition->values.items[i]))
+                continue;
+            warn_at(run->environment->reporter, insert, "not-read-back",
+                    "%s will be NULL in the partition %s of %s" DETAIL
+                    "before 4, Hive names a dynamic partition by the value as it is, and this is no %s" HINT
+                    "cast the value",
+                    column->name, partition->name, table->name, type_name(run->arena, column->type));
+            return;
+        }
 }
 
 static Text key_of(const StatementRun *run, const Table *table) {

@@ -156,7 +156,7 @@ buckets: CLUSTERED BY column_list sorted_by INTO count BUCKETS  { $$ = (AstBucke
 sorted_by: %empty { NOTHING($$); } | SORTED BY "(" sort_keys ")" { $$ = $4; };
 
 opt_skewed_by: %empty { NOTHING($$); } | skewed_by;
-skewed_by: SKEWED BY column_list ON "(" exprs ")" skew_storage  { $$ = $3; };
+skewed_by: SKEWED BY column_list ON "(" exprs ")" skew_storage  { $$ = $3; ast_check_skew($3, $6); };
 skew_storage: %empty | STORED_AS_DIRECTORIES;
 
 // Constraints.

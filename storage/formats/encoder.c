@@ -16,6 +16,15 @@ Encoder *encoder_for_table(Arena *arena, const Table *table) {
     return encoder_new(arena, format, table);
 }
 
+Encoder *encoder_as_hive(Arena *arena, const Table *table) {
+    Table *text = arena_copy(arena, table, sizeof *table);
+    properties_set(arena, &text->properties, HEADER_LINES, "0");
+    properties_set(arena, &text->properties, FOOTER_LINES, "0");
+    properties_set(arena, &text->properties, ESCAPES_AS_HIVE, "true");
+    text->storage.is_delimited = true;
+    return encoder_for_table(arena, text);
+}
+
 Encoder *encoder_for_directory(Arena *arena, const Storage *storage, FieldList fields) {
     Table *table = MAKE(arena, Table, .name = "the directory", .columns = fields, .storage = *storage);
     table->storage.is_delimited = true;

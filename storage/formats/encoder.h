@@ -15,6 +15,10 @@ Encoder *encoder_new(Arena *arena, const Format *format, const Table *table);
 // In the table's format_for_writing. Fails if that cannot be written.
 Encoder *encoder_for_table(Arena *arena, const Table *table);
 
+// For a table that is text in Hive, whether or not it declares so. It writes no lines for the reader to skip, and
+// escapes no more than Hive does.
+Encoder *encoder_as_hive(Arena *arena, const Table *table);
+
 // For INSERT OVERWRITE DIRECTORY: Hive's delimited text unless `storage` says otherwise.
 Encoder *encoder_for_directory(Arena *arena, const Storage *storage, FieldList fields);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 typedef enum Flaw {
-    // skep could not read these back either, so it keeps such rows in its own CSV where it can.
+    // skep could not read these back either, so it may keep such rows in its own CSV.
     FLAW_LINE_END = 1,
     FLAW_DELIMITER = 2,
     FLAW_ENCODING = 4, // it reads back as other characters, or as a byte-order mark
@@ -16,4 +16,4 @@ typedef enum Flaw {
 
 typedef unsigned Flaws;
 
-enum { UNREADABLE_FLAWS = FLAW_LINE_END | FLAW_DELIMITER | FLAW_ENCODING };
+enum { CUTTING_FLAWS = FLAW_LINE_END | FLAW_DELIMITER, UNREADABLE_FLAWS = CUTTING_FLAWS | FLAW_ENCODING };

@@ -67,7 +67,7 @@ struct Format {
     void (*begin)(Arena *arena, Encoder *encoder);
     Flaws (*write)(const Encoder *encoder, Buffer *out, const Batch *batch, const Selection *selection);
     // Optional: what the batch's first `column_count` columns would read back as, with the default properties. Adds to
-    // `*flaws` why some values differ. One that would corrupt the file stays whole.
+    // `*flaws` why some values differ. One that would be cut stays whole.
     const Batch *(*read_back)(Arena *arena, const Batch *batch, size_t column_count, Flaws *flaws);
     // Optional, for UPDATE, DELETE and MERGE. The changes are held in the arena. A binary format's editor writes skep's
     // own CSV.
@@ -147,6 +147,8 @@ bool format_skips_lines(const Table *table);
 
 // No declaration has this property: a query's copy of a table gets it from textinputformat.record.delimiter.
 #define RECORD_DELIMITER "\001record.delimiter"
+// Nor this, which encoder_as_hive gives to its copy.
+#define ESCAPES_AS_HIVE "\001escapes.as.hive"
 
 #define HEADER_LINES "skip.header.line.count"
 #define FOOTER_LINES "skip.footer.line.count"

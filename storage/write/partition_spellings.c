@@ -29,27 +29,30 @@ static const char *child_path(Arena *arena, const char *parent, const Field *col
     return path_join(arena, parent, layout_partition_level(arena, column->name, value));
 }
 
+static const char *usual_spelling(Arena *arena, const Field *column, const char *spelled) {
+    Value value = type_is_string(column->type) ? value_null() : partition_value_read(arena, column->type, spelled);
+    if (value.is_null)
+        return spelled;
+    Buffer usual = {.arena = arena};
+    partition_value_print(&usual, column->type, value);
+    return buffer_string(&usual);
+}
+
 static void note_odd_spellings(PartitionSpellings *spellings, const char *parent, const Field *column) {
     Arena *arena = spellings->arena;
     if (type_is_string(column->type) || text_map_get(&spellings->listed, text_of(parent)))
         return;
     text_map_put(arena, &spellings->listed, text_of(parent), parent);
     Text prefix = text_of(layout_partition_level(arena, column->name, ""));
-    Buffer usual = {.arena = arena};
     EntryList entries = volume_list_unordered(spellings->home.space->volume, parent);
     LIST_EACH (entry, entries) {
         if (entry->kind != ENTRY_FOLDER || !text_starts_with(text_of(entry->name), prefix))
             continue;
         const char *spelled = layout_unescape(arena, text_from(text_of(entry->name), prefix.length));
-        Value value = value_parse(arena, column->type, text_of(spelled));
-        if (value.is_null)
+        const char *usual = usual_spelling(arena, column, spelled);
+        if (string_equal(usual, spelled))
             continue;
-        usual.length = 0;
-        partition_value_print(&usual, column->type, value);
-        if (text_equal(buffer_text(&usual), text_of(spelled)))
-            continue;
-        TextMapEntry *odd =
-            text_map_entry(arena, &spellings->odd, text_of(child_path(arena, parent, column, buffer_string(&usual))));
+        TextMapEntry *odd = text_map_entry(arena, &spellings->odd, text_of(child_path(arena, parent, column, usual)));
         StringList *values = odd->value = odd->value ? odd->value : NEW(arena, StringList);
         LIST_PUSH(arena, *values, spelled);
     }
@@ -80,7 +83,7 @@ static void search_level(Search *search, const char *parent, size_t level) {
         return;
     }
     const Field *column = &spellings->table->partition_columns.items[level];
-    const char *wanted = search->wanted.items[level];
+    const char *wanted = usual_spelling(arena, column, search->wanted.items[level]);
     note_odd_spellings(spellings, parent, column);
     search_folder(search, parent, level, wanted);
     const StringList *odd = text_map_get(&spellings->odd, text_of(child_path(arena, parent, column, wanted)));

@@ -1,6 +1,6 @@
 // Threads encode each batch into a piece for each partition that it touches; the pieces are then appended in order.
 // A batch that the table's declared format cannot hold (a value with a newline or the delimiter in it) goes into a
-// file of skep's own CSV instead, so that no value is ever corrupted.
+// file of skep's own CSV instead, so that no value is corrupted, unless the write is to lose what Hive's does.
 #include "storage/write/table_writer.h"
 
 #include "common/system/file.h"
@@ -62,10 +62,11 @@ struct TableWriter {
     TableWrite write;
     size_t dynamic_count;
     Encoder *encoder, *own_csv_encoder;
-    const Format *imitated; // whose losses the rows suffer, though they are written as CSV; or NULL
+    Encoder *imitated; // whose losses the rows suffer, though they are written as CSV where they can be; or NULL
     MapOrder map_order;
     PartitionSpellings *spellings;
-    TextMap targets; // by Piece.key
+    TextMap targets; // by the partition's name
+    TextMap by_key;  // the same by Piece.key, of which several may spell one partition
     size_t pending_size;
 };
 
@@ -74,10 +75,10 @@ static Flaws encode_with(Encoder *encoder, Buffer *out, const Batch *batch, cons
     return encoder_write_flawed(encoder, out, batch, piece->has_all_rows ? NULL : &selection);
 }
 
-static Flaws encode(const TableWriter *writer, const Batch *batch, Piece *piece) {
-    piece->encoder = writer->encoder;
+static Flaws encode(const TableWriter *writer, Encoder *encoder, const Batch *batch, Piece *piece) {
+    piece->encoder = encoder;
     Flaws flaws = encode_with(piece->encoder, &piece->bytes, batch, piece);
-    if (!(flaws & UNREADABLE_FLAWS))
+    if (!(flaws & (writer->write.loses_as_hive ? FLAW_ENCODING : UNREADABLE_FLAWS)))
         return flaws;
     piece->encoder = writer->own_csv_encoder;
     piece->bytes.length = 0;
@@ -139,35 +140,28 @@ static void *prepare_batch(const void *context, const Batch *batch, Arena *arena
     else if (batch->row_count)
         LIST_PUSH(arena, *pieces, MAKE(arena, Piece, .key = TEXT(""), .has_all_rows = true, .bytes.arena = arena));
     Flaws flaws = 0;
-    const Batch *stored = writer->imitated
-                              ? writer->imitated->read_back(arena, batch, writer->write.table->columns.count, &flaws)
-                              : batch;
+    const Batch *stored = batch;
+    if (writer->imitated)
+        stored = writer->imitated->bound.format->read_back(arena, batch, writer->write.table->columns.count, &flaws);
+    // Hive's own bytes are cut as Hive cuts them, and yet hold all of the value.
+    Encoder *encoder = flaws & CUTTING_FLAWS ? writer->imitated : writer->encoder;
     if (writer->map_order != MAP_ORDER_KEPT)
         stored = with_maps_in_order(writer, stored, arena);
     LIST_EACH (piece, *pieces)
-        flaws |= encode(writer, stored, *piece);
+        flaws |= encode(writer, encoder, stored, *piece);
     if (flaws && writer->write.flaw_finder)
         encoded->flawed = flaw_finder_examine(writer->write.flaw_finder, arena, batch, NULL, flaws);
     return encoded;
 }
 
-static Target *target_for(TableWriter *writer, Text key) {
+static Target *target_new(TableWriter *writer, Partition partition) {
     Arena *arena = writer->arena;
-    TextMapEntry *entry = text_map_entry(arena, &writer->targets, key);
-    if (entry->value)
-        return entry->value;
     const TableWrite *write = &writer->write;
     if (write->partition_limit && writer->targets.entries.count > write->partition_limit)
         fail(ERROR_LIMIT,
              "the insert into %s makes more than %zu dynamic partitions" HINT
              "raise hive.exec.max.dynamic.partitions and hive.exec.max.dynamic.partitions.pernode",
              write->table->name, write->partition_limit);
-    StringList values = {0};
-    LIST_PUSH_ALL(arena, values, write->static_values);
-    for (size_t offset = 0; offset < key.length; offset += strlen(entry->key.data + offset) + 1)
-        LIST_PUSH(arena, values, entry->key.data + offset);
-    Partition partition =
-        partition_spellings_find(writer->spellings, partition_of(arena, write->table, values), write->overwrites);
     StoredRows rows = layout_stored_rows(writer->warehouse, write->table, &partition);
     if (write->needs_all_columns && rows.columns.count)
         fail(ERROR_UNSUPPORTED,
@@ -178,13 +172,29 @@ static Target *target_for(TableWriter *writer, Text key) {
     space_changes(rows.folder.space); // fails now if the place is read-only
     const Table *stored =
         format_stored_table(arena, write->table, write->overwrites ? NULL : rows.storage, rows.columns);
-    entry->value =
-        MAKE(arena, Target, .partition = partition, .rows = rows.folder,
-             .needs_types = rows.columns.count && evolution_needs_types(arena, format_evolution(stored),
-                                                                        write->table->columns, stored->columns),
-             .owner = ownership_of_rows(write->table, &partition, rows.folder).owner,
-             .has_own_format = rows.storage != NULL, .pending.arena = writer->pending_arena);
-    return entry->value;
+    return MAKE(arena, Target, .partition = partition, .rows = rows.folder,
+                .needs_types = rows.columns.count && evolution_needs_types(arena, format_evolution(stored),
+                                                                           write->table->columns, stored->columns),
+                .owner = ownership_of_rows(write->table, &partition, rows.folder).owner,
+                .has_own_format = rows.storage != NULL, .pending.arena = writer->pending_arena);
+}
+
+static Target *target_for(TableWriter *writer, Text key) {
+    Arena *arena = writer->arena;
+    TextMapEntry *entry = text_map_entry(arena, &writer->by_key, key);
+    if (entry->value)
+        return entry->value;
+    const TableWrite *write = &writer->write;
+    StringList values = {0};
+    LIST_PUSH_ALL(arena, values, write->static_values);
+    for (size_t offset = 0; offset < key.length; offset += strlen(entry->key.data + offset) + 1)
+        LIST_PUSH(arena, values, entry->key.data + offset);
+    Partition partition =
+        partition_spellings_find(writer->spellings, partition_of(arena, write->table, values), write->overwrites);
+    TextMapEntry *named = text_map_entry(arena, &writer->targets, text_of(partition.name));
+    if (!named->value)
+        named->value = target_new(writer, partition);
+    return entry->value = named->value;
 }
 
 static void flush_target(Target *target) {
@@ -276,13 +286,12 @@ static void consume_batch(void *context, const Batch *batch, void *prepared) {
     }
 }
 
-// Hive writes no lines for its reader to skip.
-static Encoder *encoder_without_header(Arena *arena, const Table *table) {
-    Table *bare = arena_copy(arena, table, sizeof *table);
-    properties_set(arena, &bare->properties, HEADER_LINES, "0");
-    properties_set(arena, &bare->properties, FOOTER_LINES, "0");
-    bare->storage.is_delimited = true;
-    return encoder_for_table(arena, bare);
+static Encoder *first_encoder(Arena *arena, const TableWrite *write) {
+    const Table *table = write->table;
+    if (write->keeps_own_csv)
+        return encoder_new(arena, &own_csv_format, table);
+    bool is_text = format_for_writing(table) != &own_csv_format || format_skips_lines(table);
+    return write->loses_as_hive && is_text ? encoder_as_hive(arena, table) : encoder_for_table(arena, table);
 }
 
 TableWriter *table_writer_open(Warehouse *warehouse, TableWrite write) {
@@ -293,14 +302,12 @@ TableWriter *table_writer_open(Warehouse *warehouse, TableWrite write) {
         MAKE(arena, TableWriter, .warehouse = warehouse, .arena = arena, .write = write,
              .pending_arena = arena_new(arena, NULL), .spellings = partition_spellings_new(warehouse, table),
              .dynamic_count = table->partition_columns.count - write.static_values.count);
-    writer->encoder = write.keeps_own_csv                                ? encoder_new(arena, &own_csv_format, table)
-                      : write.loses_as_hive && format_skips_lines(table) ? encoder_without_header(arena, table)
-                                                                         : encoder_for_table(arena, table);
+    writer->encoder = first_encoder(arena, &write);
     writer->own_csv_encoder =
         writer->encoder->bound.format == &own_csv_format ? writer->encoder : encoder_new(arena, &own_csv_format, table);
     const Format *declared = format_of(table).format;
     if (write.loses_as_hive && declared->read_back && writer->encoder == writer->own_csv_encoder)
-        writer->imitated = declared;
+        writer->imitated = encoder_as_hive(arena, table);
     if (write.behaviours && declared->map_order && fields_hold(table->columns, TYPE_MAP))
         writer->map_order = declared->map_order(write.behaviours);
     if (write.flaw_finder)
@@ -312,7 +319,8 @@ TableWriter *table_writer_open(Warehouse *warehouse, TableWrite write) {
 
 BatchSink table_writer_sink(TableWriter *writer) {
     // Rows that are added to a partition with a format of its own are encoded again, from the batch.
-    bool may_encode_again = !writer->write.overwrites && writer->encoder != writer->own_csv_encoder;
+    bool may_encode_again =
+        !writer->write.overwrites && (writer->encoder != writer->own_csv_encoder || writer->imitated);
     return (BatchSink){prepare_batch, consume_batch, writer, .is_self_contained = !may_encode_again};
 }
 

@@ -14,7 +14,7 @@ typedef struct TableWrite {
     bool overwrites;
     bool needs_all_columns;       // refuses a partition that has columns of its own
     bool keeps_own_csv;           // whatever format the table declares
-    bool loses_as_hive;           // as its text does: in a table with no format, and where lines are skipped
+    bool loses_as_hive;           // as its text does, in a table with no format too
     const Behaviours *behaviours; // for the order of maps; NULL keeps it
     size_t partition_limit;       // of dynamic partitions; 0 means none
     FlawFinder *flaw_finder;      // may be NULL
@@ -25,7 +25,7 @@ typedef struct TableWriter TableWriter;
 // The writer lasts as long as the transaction. Finish one writer before giving rows to the next.
 TableWriter *table_writer_open(Warehouse *warehouse, TableWrite write);
 
-// Takes batches whose columns have the table's types.
+// Takes batches whose columns have the table's types. Those of dynamic partitions may have any that is not nested.
 BatchSink table_writer_sink(TableWriter *writer);
 
 // Those that have got rows so far, and the one that static values alone name.

@@ -71,8 +71,8 @@ class NotReadBackTest(WriteWarningTest):
         script = r"create table t as select array('') a, '\\N' s, array('x\ny') w; select * from t"
         self.assertEqual(self.sql(script, "--scratch"), '[""]\t\\N\t["x\\ny"]\n')
         outcome = self.skep("--hive", "4", stdin=script)
-        self.assertEqual(outcome.stdout, '[]\tNULL\t["x\\ny"]\n')
-        self.assertEqual(outcome.stderr.count("[not-read-back]"), 2)
+        self.assertEqual(outcome.stdout, '[]\tNULL\t["x"]\n["y"]\tNULL\tNULL\n')
+        self.assertEqual(outcome.stderr.count("[not-read-back]"), 3)
         self.assertEqual(self.sql("select * from t"), outcome.stdout)
 
     def test_the_first_row_is_shown_on_any_threads(self):
@@ -93,6 +93,28 @@ class NotReadBackTest(WriteWarningTest):
             self.assertIn(f":1:{write.index('concat') + 1}: error: 'a,' will not", self.error(write, "--strict"))
         self.assertIn("'a,' will not read back", self.error("update t set v = concat(v, ',')", "--strict"))
         self.assertEqual(self.sql("select * from t"), "1\ta\n")
+
+
+class PartitionValueTest(WriteWarningTest):
+    def test_a_value_that_reads_as_null(self):
+        self.assertEqual(
+            self.warnings("create table t (k int) partitioned by (n int); insert into t select 1, 2.5"),
+            ["n will be NULL in the partition n=2.5 of t [not-read-back]"],
+        )
+
+    def test_every_spelling_of_a_value_goes_to_the_partition_that_has_it(self):
+        self.sql("create table t (k int) partitioned by (n int); insert into t values (0, '07'), (0, '8')")
+        self.sql("insert overwrite table t values (1, '7'), (2, '07'), (3, '08'), (4, '8')")
+        self.assertEqual(self.sql("show partitions t; select k from t order by k"), "n=07\nn=8\n1\n2\n3\n4\n")
+
+
+class StillPurgedTest(WriteWarningTest):
+    def test_a_table_that_is_made_external_to_keep_its_rows(self):
+        script = "create table t as select 1 k; alter table t set tblproperties ('EXTERNAL'='TRUE'%s); drop table t;"
+        script += "create external table t (k int); select count(*) from t"
+        for version, more, rows in [("3.1", "", 1), ("4", "", 0), ("4", ", 'external.table.purge'='false'", 1)]:
+            outcome = self.skep("--scratch", "--hive", version, stdin=script % more)
+            self.assertEqual((outcome.stdout, "[still-purged]" in outcome.stderr), (f"{rows}\n", not rows))
 
 
 class OldRowsTest(WriteWarningTest):

@@ -84,14 +84,24 @@ static const RowSet *convert(Arena *arena, const RowSet *cells, FieldList fields
     return rows;
 }
 
-static void write_definition(Buffer *sql, const char *name, FieldList fields) {
+// A table with no format is text, which would cut such a row in two.
+static bool has_line_end(const RowSet *cells) {
+    LIST_EACH (row, cells->rows)
+        for (const Value *cell = *row; cell < *row + cells->fields.count; cell++)
+            if (!cell->is_null && (text_find(cell->text, TEXT("\n")) != TEXT_NOT_FOUND ||
+                                   text_find(cell->text, TEXT("\r")) != TEXT_NOT_FOUND))
+                return true;
+    return false;
+}
+
+static void write_definition(Buffer *sql, const char *name, FieldList fields, const RowSet *cells) {
     buffer_format(sql, "create table %s (", name);
     LIST_EACH (field, fields) {
         buffer_add_string(sql, field == fields.items ? "" : ", ");
         lexeme_write_name(sql, field->name);
         buffer_format(sql, " %s", type_name(sql->arena, field->type));
     }
-    buffer_add_string(sql, ");\n");
+    buffer_add_string(sql, has_line_end(cells) ? ") stored as orc;\n" : ");\n");
 }
 
 static void write_inserts(Buffer *sql, const char *name, const RowSet *rows) {
@@ -124,11 +134,12 @@ static ExitStatus run(Arena *arena, void *context, StringList operands) {
     FieldList fields = read_fields(arena, flags);
     Buffer out = {.arena = arena}, name = {.arena = arena}, sql = {.arena = arena};
     lexeme_write_name(&name, flags->name);
-    write_definition(&sql, buffer_string(&name), fields);
+    const RowSet *cells = read_cells(arena, operands.items[0], fields.count);
+    write_definition(&sql, buffer_string(&name), fields, cells);
     buffer_add_char(&out, '{');
     json_add_string(&out, "error", find_error(&sql));
     json_add_raw(&out, "misfits", "[");
-    const RowSet *rows = convert(arena, read_cells(arena, operands.items[0], fields.count), fields, &out);
+    const RowSet *rows = convert(arena, cells, fields, &out);
     buffer_add_char(&out, ']');
     write_inserts(&sql, buffer_string(&name), rows);
     json_add_text(&out, "sql", buffer_text(&sql));

@@ -13,6 +13,8 @@ const char *bind_partition_value(Arena *arena, const Environment *environment, c
     const Expr *given = bind_row_expr(arena, environment, value, (ColumnList){0});
     if (given->kind != EXPR_CONSTANT)
         fail_at(value->span, ERROR_INVALID, "a partition's value must be a constant");
+    if (value->kind == AST_EXPR_CALL && value->call.arguments.count == 0)
+        behaviour_require(&environment->behaviours, BEHAVIOUR_COMPUTED_PARTITION_VALUES, value->span);
     if (given->type->kind == TYPE_VOID)
         fail_at(value->span, ERROR_TYPE,
                 "a partition's value cannot be NULL" HINT "write '" DEFAULT_PARTITION_NAME "'");
@@ -23,7 +25,8 @@ const char *bind_partition_value(Arena *arena, const Environment *environment, c
         !behaves_at(&environment->behaviours, BEHAVIOUR_BOOLEAN_PARTITIONS_IN_CAPITALS, value->span))
         return given->constant.integer ? "true" : "false";
     Value typed = cast_is_allowed(given->type, column->type)
-                      ? cast_value(arena, given->constant, given->type, column->type, NULL)
+                      ? cast_value(arena, given->constant, given->type, column->type,
+                                   column->type->kind == TYPE_DATE ? CAST_RULES(environment) : NULL)
                       : value_null();
     if (typed.is_null)
         fail_at(value->span, ERROR_TYPE, "this is no value for the partition column %s, which is %s", column->name,
@@ -167,21 +170,39 @@ static const Expr *bind_listed_value(const ExprContext *context, const Target *t
     return target_convert(binder, target, column, typed_string(binder, ast->span, text));
 }
 
+// Text for a dynamic partition stays text in VALUES, as it would in a query.
+static const Target *with_text_partitions(Arena *arena, const Target *target, AstExprRows rows, IndexList columns) {
+    Table *table = arena_copy(arena, target->table, sizeof *table);
+    table->partition_columns = (FieldList){0};
+    LIST_PUSH_ALL(arena, table->partition_columns, target->table->partition_columns);
+    for (size_t i = 0; i < columns.count; i++)
+        if (columns.items[i] >= table->columns.count && find_literal(rows, i, AST_LITERAL_STRING))
+            table->partition_columns.items[columns.items[i] - table->columns.count].type = &type_string;
+    return MAKE(arena, Target, .table = table, .span = target->span, .indexes = target->indexes);
+}
+
 // Each value is cast to its column, so the rows need not agree on a type.
 static const Plan *bind_inserted_values(Binder *binder, const Target *target, const BoundWrite *write,
                                         IndexList columns) {
     Arena *arena = binder->arena;
     const AstQuery *ast = write->target->query;
+    target = with_text_partitions(arena, target, ast->rows, columns);
     ExprContext context = {.binder = binder, .clause = "VALUES", .scope = NEW(arena, Scope)};
     Plan *plan = plan_new(arena, PLAN_VALUES, ast->span, NULL);
     const Type **shared = NEW_ARRAY(arena, const Type *, columns.count);
     for (size_t i = 0; i < columns.count; i++)
         shared[i] = shared_number_type(binder, ast->rows, i);
     LIST_EACH (row, ast->rows) {
-        check_width(write, span_join(row->items[0]->span, LIST_LAST(*row)->span), row->count, columns.count);
+        Span span = span_join(row->items[0]->span, LIST_LAST(*row)->span);
+        if (row > ast->rows.items && row->count < columns.count)
+            binder_require(binder, BEHAVIOUR_SHORT_ROWS_IN_VALUES, span);
+        else
+            check_width(write, span, row->count, columns.count);
         ExprList values = {0};
         for (size_t i = 0; i < columns.count; i++)
-            LIST_PUSH(arena, values, bind_listed_value(&context, target, columns.items[i], row->items[i], shared[i]));
+            LIST_PUSH(arena, values,
+                      i < row->count ? bind_listed_value(&context, target, columns.items[i], row->items[i], shared[i])
+                                     : typed_null(binder, span, table_field(target->table, columns.items[i])->type));
         LIST_PUSH(arena, plan->values.rows, values);
     }
     LIST_EACH (column, columns) {
@@ -210,6 +231,25 @@ static const Expr *name_default_partition(Binder *binder, const Expr *value) {
     return typed_case(binder, span, EXPRS(is_given, value, typed_string(binder, span, name)));
 }
 
+// Whether a dynamic partition is named by the value as it is, where a cast could give another name.
+static bool is_named_as_given(const Binder *binder, const Field *column, const Expr *value) {
+    const Type *from = value->type, *to = column->type;
+    bool are_alike = type_equal(from, to) || (type_is_integer(from) && type_is_integer(to)) ||
+                     (to->kind == TYPE_STRING && from->kind != TYPE_BOOLEAN);
+    return !are_alike && from->kind != TYPE_VOID && !type_is_nested(from) &&
+           !behaves_at(&binder->environment->behaviours, BEHAVIOUR_DYNAMIC_PARTITIONS_ARE_CAST, value->span);
+}
+
+static const Expr *fit_value(Binder *binder, const Target *target, size_t column, const Expr *value) {
+    if (column < target->table->columns.count)
+        return value ? target_convert(binder, target, column, value) : target_default(binder, target, column);
+    if (!value)
+        value = target_default(binder, target, column);
+    else if (!is_named_as_given(binder, table_field(target->table, column), value))
+        value = target_convert(binder, target, column, value);
+    return name_default_partition(binder, value);
+}
+
 static const Plan *fit_to_table(Binder *binder, const Target *target, const BoundWrite *write, IndexList given,
                                 IndexList open) {
     Arena *arena = binder->arena;
@@ -217,13 +257,9 @@ static const Plan *fit_to_table(Binder *binder, const Target *target, const Boun
     for (size_t i = 0; i < given.count; i++)
         values[given.items[i]] = expr_column(arena, write->span, write->query->columns.items[i]);
     Plan *project = plan_project(arena, write->span, write->query);
-    LIST_EACH (column, open) {
-        const Expr *value = values[*column] ? target_convert(binder, target, *column, values[*column])
-                                            : target_default(binder, target, *column);
-        if (*column >= target->table->columns.count)
-            value = name_default_partition(binder, value);
-        plan_compute(arena, project, table_field(target->table, *column)->name, value);
-    }
+    LIST_EACH (column, open)
+        plan_compute(arena, project, table_field(target->table, *column)->name,
+                     fit_value(binder, target, *column, values[*column]));
     return target_enforce_constraints(binder, target, project, NULL);
 }
 

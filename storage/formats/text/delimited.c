@@ -5,6 +5,7 @@
 #include "common/word_set.h"
 #include "storage/formats/format.h"
 #include "storage/formats/text/spelling.h"
+#include "values/base64.h"
 #include "values/number_text.h"
 #include "values/time/date_text.h"
 #include "values/utf8.h"
@@ -43,6 +44,7 @@ Delimited *delimited_new(Arena *arena, Properties properties, char field_delimit
         MAKE(arena, Delimited, .null_marker = text_of(marker ? marker : "\\N"), .has_escape = escape != NULL,
              .escape = byte_named(escape, '\\'),
              .hive_escapes_line_ends = word_is(properties_get(properties, "serialization.escape.crlf"), "true"),
+             .escapes_line_ends = !properties_get(properties, ESCAPES_AS_HIVE),
              .last_takes_rest = word_is(properties_get(properties, "serialization.last.column.takes.rest"), "true"),
              .has_short_booleans = word_is(properties_get(properties, DELIMITED_SHORT_BOOLEANS), "true"));
     format->timestamp_formats = timestamp_formats_compile(arena, properties_get(properties, "timestamp.formats"));
@@ -117,13 +119,16 @@ static Value read_datetime(const Reading *reading, const Type *type, Text text) 
 }
 
 static Value read_timestamp(const Reading *reading, Text text) {
-    Value value = timestamp_formats_read(reading->format->timestamp_formats, reading->arena, text);
+    Value value = timestamp_formats_read(reading->format->timestamp_formats, reading->behaviours, reading->arena, text);
     return value.is_null ? read_datetime(reading, &type_timestamp, text) : value;
 }
 
 // Bytes that are no Base64, or too few for it, stand for themselves.
-static Value read_binary(Arena *arena, Text text) {
-    Value value = spelling_read(arena, &type_binary, text);
+static Value read_binary(const Reading *reading, Text text) {
+    if (reading->behaviours && !base64_is_strict(text) &&
+        behaves(reading->behaviours, BEHAVIOUR_BINARY_FIELDS_ARE_STRICT))
+        return value_text(text);
+    Value value = spelling_read(reading->arena, &type_binary, text);
     return value.text.length > 0 ? value : value_text(text);
 }
 
@@ -139,7 +144,7 @@ static Value read_primitive(const Reading *reading, const Type *type, Text text)
     case TYPE_CHAR:
         text = reading->format->has_escape ? unescape(reading->arena, text, reading->format->escape) : text;
         break;
-    case TYPE_BINARY: return read_binary(reading->arena, text);
+    case TYPE_BINARY: return read_binary(reading, text);
     case TYPE_FLOAT:
     case TYPE_DOUBLE: break;
     case TYPE_DECIMAL:

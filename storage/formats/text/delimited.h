@@ -18,10 +18,11 @@ typedef struct Delimited {
     Text null_marker;
     bool has_escape;
     char escape;
-    bool hive_escapes_line_ends; // as skep always does
-    bool last_takes_rest;        // the last field keeps any further separators
-    bool has_short_booleans;     // T, F, 1 and 0
-    bool writes_json;            // nested values as the CLI prints them, and binary ones bare, as a script is sent them
+    bool hive_escapes_line_ends;
+    bool escapes_line_ends;  // even where Hive does not
+    bool last_takes_rest;    // the last field keeps any further separators
+    bool has_short_booleans; // T, F, 1 and 0
+    bool writes_json;        // nested values as the CLI prints them, and binary ones bare, as a script is sent them
     TimestampFormats timestamp_formats;
 } Delimited;
 

@@ -1,16 +1,23 @@
 // What delimited text would make of values, for tables that are such text in Hive and CSV here.
 #include "storage/formats/text/delimited.h"
 
-// Returns why the value was changed, or 0.
+static bool is_plain(const Delimited *format, Text text) {
+    bool has_control = false;
+    for (size_t i = 0; i < text.length; i++)
+        has_control |= (unsigned char)text.data[i] <= '\r';
+    return !has_control && !text_equal(text, format->null_marker);
+}
+
+// Returns why the value would not read back, or 0.
 static Flaws read_back_value(const Delimited *format, Buffer *line, const Type *type, Value *value) {
-    if (value->is_null || (!type_is_nested(type) && !text_equal(value->text, format->null_marker)))
+    if (value->is_null || (!type_is_nested(type) && is_plain(format, value->text)))
         return 0;
     line->length = 0;
     Field field = {.type = type};
     FieldList fields = {.items = &field, .count = 1};
     Flaws flaws = delimited_write_line(format, line, fields, value);
-    if (!flaws || flaws & UNREADABLE_FLAWS)
-        return 0;
+    if (!flaws || flaws & CUTTING_FLAWS)
+        return flaws;
     Text without_end = text_copy(line->arena, text_slice(buffer_text(line), 0, line->length - 1));
     delimited_read_line(format, line->arena, without_end, fields, value);
     return flaws;

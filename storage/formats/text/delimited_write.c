@@ -14,7 +14,7 @@ typedef struct Writing {
 } Writing;
 
 static bool is_special(const Writing *writing, char c) {
-    if (c == '\n' || c == '\r' || c == writing->format->escape)
+    if (c == writing->format->escape)
         return true;
     for (size_t level = 0; level < DELIMITED_LEVELS; level++)
         if (c == writing->format->separators[level].data[0])
@@ -23,14 +23,17 @@ static bool is_special(const Writing *writing, char c) {
 }
 
 static void write_escaped(Writing *writing, Text text) {
+    const Delimited *format = writing->format;
     for (size_t i = 0; i < text.length; i++) {
         char c = text.data[i];
-        if (is_special(writing, c)) {
-            buffer_add_char(writing->out, writing->format->escape);
-            if ((c == '\n' || c == '\r') && !writing->format->hive_escapes_line_ends)
-                writing->flaws |= FLAW_ESCAPED_LINE_END;
+        bool is_line_end = c == '\n' || c == '\r';
+        if (is_line_end && !format->hive_escapes_line_ends)
+            writing->flaws |= FLAW_ESCAPED_LINE_END;
+        if (is_line_end ? format->escapes_line_ends || format->hive_escapes_line_ends : is_special(writing, c)) {
+            buffer_add_char(writing->out, format->escape);
+            c = (char)(c == '\n' ? 'n' : c == '\r' ? 'r' : c);
         }
-        buffer_add_char(writing->out, (char)(c == '\n' ? 'n' : c == '\r' ? 'r' : c));
+        buffer_add_char(writing->out, c);
     }
 }
 

@@ -20,7 +20,7 @@ static bool read_as_hive(const void *timestamp_formats, Arena *arena, const Type
     }
     if (type->kind != TYPE_TIMESTAMP)
         return false;
-    *value = timestamp_formats_read(*(const TimestampFormats *)timestamp_formats, arena, text);
+    *value = timestamp_formats_read(*(const TimestampFormats *)timestamp_formats, NULL, arena, text);
     return !value->is_null;
 }
 

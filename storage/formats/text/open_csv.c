@@ -11,6 +11,7 @@ enum { LAST_UNSEEN_QUOTE = 2 };
 typedef struct OpenCsv {
     Text separator, quote, escape;
     bool has_default_escape;
+    bool doubles_escape; // as Hive does not with the default one
 } OpenCsv;
 
 INLINE bool is_at(Text text, size_t at, Text character) {
@@ -30,20 +31,29 @@ static size_t append(char *bytes, size_t count, Text character) {
     return count + character.length;
 }
 
+// What the escape before `at` makes data of. It may be nothing.
+static Text escaped_at(const TextCursor *cursor, Text line, size_t at, bool is_in_cell) {
+    const OpenCsv *format = cursor->options->syntax;
+    const Behaviours *behaviours = cursor->file->rules.behaviours;
+    bool is_separator = is_at(line, at, format->separator);
+    Text next = is_separator ? format->separator : is_at(line, at, format->quote) ? format->quote : format->escape;
+    bool counts = is_at(line, at, next) && ((is_in_cell && !is_separator) ||
+                                            (behaviours && behaves(behaviours, BEHAVIOUR_OPEN_CSV_ESCAPES_ANYWHERE)));
+    return counts ? next : TEXT("");
+}
+
 // Reads from `*at` to just past the cell's separator or the line's end. False if a quote is left open.
-static bool read_cell(const OpenCsv *format, Text line, size_t *at, char *bytes, size_t *length) {
+static bool read_cell(const TextCursor *cursor, Text line, size_t *at, char *bytes, size_t *length) {
+    const OpenCsv *format = cursor->options->syntax;
     bool is_quoted = false, has_begun = false;
     size_t i = *at, count = 0;
     Text quote = format->quote, escape = format->escape;
     while (i < line.length && (is_quoted || !is_at(line, i, format->separator))) {
         bool may_pair = is_quoted || has_begun;
         if (is_at(line, i, escape)) {
-            i += escape.length;
-            Text escaped = is_at(line, i, quote) ? quote : escape;
-            if (may_pair && is_at(line, i, escaped)) {
-                count = append(bytes, count, escaped);
-                i += escaped.length;
-            }
+            Text escaped = escaped_at(cursor, line, i + escape.length, may_pair);
+            count = append(bytes, count, escaped);
+            i += escape.length + escaped.length;
         } else if (!is_at(line, i, quote)) {
             bytes[count++] = line.data[i++];
             has_begun = true;
@@ -75,11 +85,10 @@ static void check_open_quote(const TextCursor *cursor, Text line) {
 // A quote that is left open loses its cell, or else is an error even past the last column. The columns are strings,
 // unless the SerDe was set on a table that already had others.
 static void read_line(const TextCursor *cursor, Text line, Value *values) {
-    const OpenCsv *format = cursor->options->syntax;
     char *bytes = arena_alloc(cursor->arena, line.length);
     for (size_t i = 0, at = 0, length; line.length > 0 && at <= line.length; i++) {
         bool is_column = i < cursor->columns.count;
-        if (!read_cell(format, line, &at, bytes, &length)) {
+        if (!read_cell(cursor, line, &at, bytes, &length)) {
             check_open_quote(cursor, line);
             if (is_column)
                 text_cursor_note(cursor, MISREAD_OPEN_QUOTE, line, NULL);
@@ -100,7 +109,7 @@ static Flaws write_cell(const OpenCsv *format, Buffer *out, Text text) {
     for (size_t i = 0; i < text.length; i++) {
         if (is_at(text, i, format->quote))
             buffer_add(out, text_equal(format->escape, TEXT("\\")) ? format->quote : format->escape);
-        else if (is_at(text, i, format->escape))
+        else if (format->doubles_escape && is_at(text, i, format->escape))
             buffer_add(out, format->escape);
         flaws |= format->has_default_escape && text.data[i] == '\\' ? FLAW_BACKSLASH : 0;
         buffer_add_char(out, text.data[i]);
@@ -134,9 +143,9 @@ static const void *bind_open_csv(Arena *arena, BoundFormat bound) {
     Text escape = character_property(bound.table, "escapeChar", "\"");
     bool is_default = text_equal(escape, TEXT("\""));
     // Hive's default escape stands for opencsv's own, the backslash.
-    options->syntax =
-        MAKE(arena, OpenCsv, character_property(bound.table, "separatorChar", ","),
-             character_property(bound.table, "quoteChar", "\""), is_default ? TEXT("\\") : escape, is_default);
+    options->syntax = MAKE(arena, OpenCsv, character_property(bound.table, "separatorChar", ","),
+                           character_property(bound.table, "quoteChar", "\""), is_default ? TEXT("\\") : escape,
+                           is_default, !is_default || !format_flag(bound.table, ESCAPES_AS_HIVE));
     return options;
 }
 

@@ -1,5 +1,5 @@
-// Hive's patterns here are Joda-Time's. They differ from ours in having to fit the whole text, and in that .SSS is a
-// fraction of a second rather than a count of milliseconds.
+// Hive's patterns here are DateTimeFormatter's or Joda-Time's. The latter differ from ours in having to fit the whole
+// text, and in that .SSS is a fraction of a second rather than a count of milliseconds.
 #include "storage/formats/text/timestamp_formats.h"
 
 #include "common/diagnostic.h"
@@ -11,12 +11,17 @@
 static TimestampFormat compile(Arena *arena, const char *text) {
     if (string_equal(text, "millis"))
         return (TimestampFormat){0};
-    const char *fraction = strstr(text, ".S");
-    const char *pattern = fraction ? string_format(arena, "%.*s%s" END_MARK, (int)(fraction - text), text,
-                                                   fraction + 1 + strspn(fraction + 1, "S"))
-                                   : string_format(arena, "%s" END_MARK, text);
-    TimestampFormat format = {date_pattern_compile(arena, text_of(pattern)), fraction != NULL};
-    if (!format.pattern)
+    if (string_equal(text, "iso8601"))
+        return (TimestampFormat){NULL, date_pattern_compile_modern(arena, TEXT("yyyy-MM-dd'T'HH:mm:ssXXX")), SIZE_MAX};
+    if (string_equal(text, "rfc1123"))
+        return (TimestampFormat){NULL, date_pattern_compile_modern(arena, TEXT("[EEE, ]d MMM yyyy HH:mm[:ss] [Z][z]")),
+                                 0};
+    const char *point = strstr(text, ".S");
+    size_t digits = point ? strspn(point + 1, "S") : 0;
+    const char *pattern = point ? string_format(arena, "%.*s%s", (int)(point - text), text, point + 1 + digits) : text;
+    TimestampFormat format = {date_pattern_compile(arena, text_of(string_format(arena, "%s" END_MARK, pattern))),
+                              date_pattern_compile_modern(arena, text_of(pattern)), digits};
+    if (!format.pattern && !format.modern)
         fail(ERROR_INVALID,
              "timestamp.formats has the invalid pattern %s" HINT "put letters that are text in quotes: 'T'", text);
     return format;
@@ -37,24 +42,21 @@ TimestampFormats timestamp_formats_compile(Arena *arena, const char *list) {
     return formats;
 }
 
-// Cuts the last point and its digits out of the text.
-static bool take_fraction(char *text, int *nanos) {
+// Cuts the last point and its digits out of the text, and returns how many those were.
+static size_t take_fraction(char *text, int *nanos) {
     char *point = strrchr(text, '.');
     size_t count = point ? strspn(point + 1, "0123456789") : 0;
     for (size_t i = 0; i < NANOS_DIGITS; i++)
         *nanos = *nanos * 10 + (i < count ? point[i + 1] - '0' : 0);
     if (count > 0)
         memmove(point, point + 1 + count, strlen(point + count));
-    return count > 0;
+    return count;
 }
 
-static Value read_by_format(TimestampFormat format, Arena *arena, Text text) {
-    int64_t millis;
-    if (!format.pattern)
-        return number_parse_truncating(text, &millis) ? value_wide((Wide)millis * NANOS_PER_MILLISECOND) : value_null();
+static Value read_as_joda(TimestampFormat format, Arena *arena, Text text) {
     char *marked = string_format(arena, "%.*s" END_MARK, TEXT_ARGS(text));
     int nanos = 0;
-    if (format.has_fraction && !take_fraction(marked, &nanos))
+    if (format.fraction_digits && !take_fraction(marked, &nanos))
         return value_null();
     // A year of two digits falls between 1970 and 2069.
     Wide pivot = timestamp_from_date(date_from_civil((CivilDate){2050, 1, 1})), timestamp;
@@ -63,9 +65,29 @@ static Value read_by_format(TimestampFormat format, Arena *arena, Text text) {
                : value_null();
 }
 
-Value timestamp_formats_read(TimestampFormats formats, Arena *arena, Text text) {
+static Value read_as_modern(TimestampFormat format, Arena *arena, Text text) {
+    char *whole = text_to_string(arena, text);
+    int nanos = 0;
+    size_t digits = format.fraction_digits ? take_fraction(whole, &nanos) : 0;
+    int64_t seconds;
+    if ((digits != format.fraction_digits && format.fraction_digits != SIZE_MAX) ||
+        !date_pattern_parse_modern(arena, format.modern, text_of(whole), NULL, &seconds))
+        return value_null();
+    return value_wide(timestamp_from_seconds(seconds) + nanos - nanos % NANOS_PER_MILLISECOND);
+}
+
+static Value read_by_format(TimestampFormat format, const Behaviours *behaviours, Arena *arena, Text text) {
+    if (format.modern && (!format.pattern || (behaviours && behaves(behaviours, BEHAVIOUR_MODERN_TIMESTAMP_FORMATS))))
+        return read_as_modern(format, arena, text);
+    if (format.pattern)
+        return read_as_joda(format, arena, text);
+    int64_t millis;
+    return number_parse_truncating(text, &millis) ? value_wide((Wide)millis * NANOS_PER_MILLISECOND) : value_null();
+}
+
+Value timestamp_formats_read(TimestampFormats formats, const Behaviours *behaviours, Arena *arena, Text text) {
     LIST_EACH (format, formats) {
-        Value value = read_by_format(*format, arena, text);
+        Value value = read_by_format(*format, behaviours, arena, text);
         if (!value.is_null)
             return value;
     }

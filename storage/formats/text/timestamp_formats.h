@@ -2,10 +2,13 @@
 #pragma once
 
 #include "values/time/date_pattern.h"
+#include "versions/behaviour.h"
 
 typedef struct TimestampFormat {
-    const DatePattern *pattern; // NULL for "millis", a count since 1970
-    bool has_fraction;          // which is not in `pattern`
+    // Joda-Time's and DateTimeFormatter's, without the fraction. One may be NULL; both are for "millis", a count since
+    // 1970.
+    const DatePattern *pattern, *modern;
+    size_t fraction_digits; // SIZE_MAX if the text may have any number, or none
 } TimestampFormat;
 
 typedef LIST(TimestampFormat) TimestampFormats;
@@ -13,5 +16,5 @@ typedef LIST(TimestampFormat) TimestampFormats;
 // From a comma-separated list, in which a comma of a pattern is written "\,". NULL gives none.
 TimestampFormats timestamp_formats_compile(Arena *arena, const char *list);
 
-// By the first format that fits the whole text; NULL if none does.
-Value timestamp_formats_read(TimestampFormats formats, Arena *arena, Text text);
+// By the first format that fits the whole text; NULL if none does. `behaviours` may be NULL.
+Value timestamp_formats_read(TimestampFormats formats, const Behaviours *behaviours, Arena *arena, Text text);
