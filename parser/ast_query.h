@@ -120,7 +120,7 @@ typedef enum AstQueryKind {
 struct AstQuery {
     AstQueryKind kind;
     int depth; // at most LIMIT_NESTING
-    bool is_parenthesized;
+    bool is_parenthesized, has_extra_parentheses;
     bool is_table;           // TABLE (VALUES ...)
     AstNameList value_names; // of the columns of VALUES; each may be absent
     AstCteList with;

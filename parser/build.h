@@ -70,6 +70,12 @@ AstSortKeyList ast_clustered(Arena *arena, AstExprList exprs); // the same, with
 AstExprList ast_unwrapped(AstExprList exprs);
 AstSortKeyList ast_unwrapped_keys(Arena *arena, AstSortKeyList keys);
 
+// Whether a list of keys opens with a parenthesis that closes before its end.
+bool ast_goes_past_parentheses(Arena *arena, Span keys);
+
+// Whether its outermost operator binds more loosely than + does.
+bool ast_is_looser_than_sum(const AstExpr *expr);
+
 // Queries (build_query.c).
 
 // Puts together the parts of a select that `list` and `clauses` each hold.

@@ -47,6 +47,19 @@ AstSortKeyList ast_unwrapped_keys(Arena *arena, AstSortKeyList keys) {
     return ast_ascending(arena, first->expr->call.arguments);
 }
 
+bool ast_goes_past_parentheses(Arena *arena, Span keys) {
+    if (span_text(keys).data[0] != '(')
+        return false;
+    LexemeList lexemes = lexer_scan(arena, &(Source){.text = span_text(keys)});
+    size_t read = 0;
+    int depth = 0;
+    do {
+        char first = span_text(keys).data[lexemes.items[read++].span.start];
+        depth += (first == '(') - (first == ')');
+    } while (depth > 0);
+    return lexemes.items[read].kind != LEXEME_END;
+}
+
 static int deepest_condition(int depth, AstCondition condition) {
     return condition.expr ? MAX(depth, condition.expr->depth) : depth;
 }

@@ -1,5 +1,6 @@
 // The nodes of statements that take more than an initializer.
 #include "common/diagnostic.h"
+#include "common/word_set.h"
 #include "parser/build.h"
 
 AstInsert ast_insert(Arena *arena, AstInsert earlier, AstInsertTarget *target, AstQuery *query) {
@@ -58,4 +59,14 @@ const char *ast_handler(AstName name) {
         fail_at(name.span, ERROR_NAME, "no storage handler named %s" HINT "a file format follows STORED AS",
                 name.written);
     return name.written;
+}
+
+bool ast_is_looser_than_sum(const AstExpr *expr) {
+    if (expr->is_parenthesized)
+        return false;
+    if (expr->kind == AST_EXPR_SUBQUERY)
+        return expr->subquery.kind != AST_SUBQUERY_SCALAR;
+    return expr->kind == AST_EXPR_CALL && expr->call.is_operator &&
+           word_set_has("concat & | = <> < <= > >= <=> like rlike likeany likeall in between not and or",
+                        text_of(expr->call.name.text));
 }

@@ -333,10 +333,13 @@ bound
     ;
 
 // The keys of PARTITION, DISTRIBUTE, CLUSTER and SORT BY may stand in parentheses, which then make no struct.
-key_exprs: exprs  { $$ = ast_unwrapped($1); };
+key_exprs: exprs
+    { if (ast_goes_past_parentheses(arena, @1)) NEEDS(KEYS_PAST_PARENTHESIS, @1); $$ = ast_unwrapped($1); };
 
 sort_by_keys
-    : sort_keys                                      { $$ = ast_unwrapped_keys(arena, $1); }
+    : sort_keys
+        { if (ast_goes_past_parentheses(arena, @1)) NEEDS(KEYS_PAST_PARENTHESIS, @1);
+          $$ = ast_unwrapped_keys(arena, $1); }
     | "(" directed_key more_sort_keys ")"            { START($$, $2); LIST_PUSH_ALL(arena, $$, $3); }
     | "(" exprs "," directed_key more_sort_keys ")"
         { $$ = ast_ascending(arena, $2); APPEND($$, $4); LIST_PUSH_ALL(arena, $$, $5); }

@@ -14,7 +14,7 @@ query: bare_query | paren_query;
 
 paren_query
     : "(" bare_query ")"   { $$ = $2; $$->is_parenthesized = true; }
-    | "(" paren_query ")"  { $$ = $2; }
+    | "(" paren_query ")"  { $$ = $2; $$->has_extra_parentheses = true; }
     ;
 
 bare_query
@@ -260,6 +260,8 @@ opt_preserve: %empty { $$ = false; } | PRESERVE { $$ = true; };
 // As in Hive, a comma binds like JOIN, and only the first table may be a join in parentheses.
 joined_tables
     : joinable
+        { if ($1->kind == AST_TABLE_SUBQUERY && $1->query->has_extra_parentheses)
+              NEEDS(TABLE_IN_EXTRA_PARENTHESES, @1); }
     | "(" joined_tables ")"        { $$ = $2; }
     | joined_tables "," joinable   { $$ = ast_join(arena, AST_JOIN_CROSS, $1, @2, $3, (AstJoin){0}, @$); }
     | joined_tables join_kind joinable join_condition  { $$ = ast_join(arena, $2, $1, @2, $3, $4, @$); }

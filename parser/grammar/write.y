@@ -116,7 +116,8 @@ assignments
     | assignments "," assignment  { APPEND($$, $3); }
     ;
 
-assignment: name "=" expr  { $$ = (AstAssignment){$1, $3, @$}; };
+assignment: name "=" expr
+    { if (ast_is_looser_than_sum($3)) NEEDS(LOOSE_ASSIGNMENTS, @3); $$ = (AstAssignment){$1, $3, @$}; };
 
 merge: MERGE INTO merge_target USING joinable ON expr merge_clauses
     { $$ = MAKE(arena, AstMerge, .target = $3, .source = $5, .on = {$7, span_join(@6, @7)}, .clauses = $8); };
