@@ -33,6 +33,9 @@ static FlawWords words_for(Flaw flaw) {
     case FLAW_NULL:
         return (FlawWords){"has no spelling in OpenCSVSerde", "it reads back as ''",
                            "write coalesce(value, '') if that is meant, or use ROW FORMAT DELIMITED"};
+    case FLAW_NULL_KEY:
+        return (FlawWords){"has a map with a NULL key", "that entry is left out",
+                           "give the key a value, with coalesce"};
     case FLAW_EMPTY_ITEM:
         return (FlawWords){"has an array of one empty item", "that reads back as an empty array", OTHER_FORMAT};
     }

@@ -12,6 +12,7 @@ typedef enum Flaw {
     FLAW_NULL_MARKER = 32,     // its text is that of NULL
     FLAW_NULL = 64,            // the format has none
     FLAW_EMPTY_ITEM = 128,     // the text of an array of one empty item is that of none
+    FLAW_NULL_KEY = 256,       // a reader leaves such an entry of a map out
 } Flaw;
 
 typedef unsigned Flaws;

@@ -235,7 +235,7 @@ static const Expr *name_default_partition(Binder *binder, const Expr *value) {
 static bool is_named_as_given(const Binder *binder, const Field *column, const Expr *value) {
     const Type *from = value->type, *to = column->type;
     bool are_alike = type_equal(from, to) || (type_is_integer(from) && type_is_integer(to)) ||
-                     (to->kind == TYPE_STRING && from->kind != TYPE_BOOLEAN);
+                     (to->kind == TYPE_STRING && from->kind != TYPE_BOOLEAN && from->kind != TYPE_CHAR);
     return !are_alike && from->kind != TYPE_VOID && !type_is_nested(from) &&
            !behaves_at(&binder->environment->behaviours, BEHAVIOUR_DYNAMIC_PARTITIONS_ARE_CAST, value->span);
 }

@@ -90,6 +90,8 @@ static void write_nested(Writing *writing, const Type *type, Nested nested, size
         writing->in_force[writing->depth++] = between_items;
         if (is_key)
             writing->in_force[writing->depth++] = after_key;
+        if (is_key && nested.items[i].is_null)
+            writing->flaws |= FLAW_NULL_KEY;
         write_value(writing, value_item_type(type, nested, i), nested.items[i], level + 1 + is_map);
     }
     writing->depth = depth;
