@@ -34,3 +34,25 @@ size_t insert_sql_write(Buffer *sql, const char *table, size_t partition_count, 
     write_target(sql, table, rows->fields, partition_count);
     return write_rows(sql, rows, start);
 }
+
+static bool is_cut_in_text(const Type *type, Value value) {
+    if (value.is_null)
+        return false;
+    if (type_is_nested(type))
+        for (size_t i = 0; i < value.nested.count; i++)
+            if (is_cut_in_text(value_item_type(type, value.nested, i), value.nested.items[i]))
+                return true;
+    if (type_is_string(type))
+        for (size_t i = 0; i < value.text.length; i++)
+            if (value.text.data[i] != '\t' && (unsigned char)value.text.data[i] <= '\r')
+                return true;
+    return false;
+}
+
+bool insert_sql_needs_orc(const RowSet *rows) {
+    LIST_EACH (row, rows->rows)
+        for (size_t i = 0; i < rows->fields.count; i++)
+            if (is_cut_in_text(rows->fields.items[i].type, (*row)[i]))
+                return true;
+    return false;
+}

@@ -438,7 +438,7 @@ class JsonTest(CompareTest):
         self.assertIn("n > n", [gap["text"] for gap in empty["search"]["gaps"]])
 
     def test_the_script_of_a_counterexample_makes_its_tables(self):
-        setup = "create database d; create table d.p (s string, a array<int>) partitioned by (ds string) stored as orc"
+        setup = "create database d; create table d.p (s string, a array<int>) partitioned by (ds string)"
         odd = "select * from d.p where s = concat('it\\'s; $', '{x}\\n') and a[0] = 7"
         flags = ["--format", "json", "--search", "--tries", "3000", "--hive", "3.1"]
         found = json.loads(self.compare(odd, odd + " limit 0", flags=flags, setup=setup, status=1))["search"]

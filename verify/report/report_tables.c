@@ -47,7 +47,12 @@ static void add_inserts(Buffer *out, const ReplicaTable *table, const RowSet *ro
 }
 
 void report_tables_script(Buffer *out, const Replica *replica, Dataset dataset) {
+    bool needs_orc = false;
+    for (size_t i = 0; i < replica->tables.count; i++)
+        needs_orc |= insert_sql_needs_orc(dataset.tables[i]);
+    buffer_add_string(out, needs_orc ? "set hive.default.fileformat=orc;\n" : "");
     report_definitions(out, replica);
+    buffer_add_string(out, needs_orc ? "set hive.default.fileformat=textfile;\n" : "");
     for (size_t i = 0; i < replica->tables.count; i++)
         add_inserts(out, &replica->tables.items[i], dataset.tables[i]);
 }

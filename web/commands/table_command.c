@@ -84,16 +84,6 @@ static const RowSet *convert(Arena *arena, const RowSet *cells, FieldList fields
     return rows;
 }
 
-// A table with no format is text, which would cut such a row in two.
-static bool has_line_end(const RowSet *cells) {
-    LIST_EACH (row, cells->rows)
-        for (const Value *cell = *row; cell < *row + cells->fields.count; cell++)
-            if (!cell->is_null && (text_find(cell->text, TEXT("\n")) != TEXT_NOT_FOUND ||
-                                   text_find(cell->text, TEXT("\r")) != TEXT_NOT_FOUND))
-                return true;
-    return false;
-}
-
 static void write_definition(Buffer *sql, const char *name, FieldList fields, const RowSet *cells) {
     buffer_format(sql, "create table %s (", name);
     LIST_EACH (field, fields) {
@@ -101,7 +91,7 @@ static void write_definition(Buffer *sql, const char *name, FieldList fields, co
         lexeme_write_name(sql, field->name);
         buffer_format(sql, " %s", type_name(sql->arena, field->type));
     }
-    buffer_add_string(sql, has_line_end(cells) ? ") stored as orc;\n" : ");\n");
+    buffer_add_string(sql, insert_sql_needs_orc(cells) ? ") stored as orc;\n" : ");\n");
 }
 
 static void write_inserts(Buffer *sql, const char *name, const RowSet *rows) {

@@ -173,11 +173,11 @@ static const Expr *bind_listed_value(const ExprContext *context, const Target *t
 // Text for a dynamic partition stays text in VALUES, as it would in a query.
 static const Target *with_text_partitions(Arena *arena, const Target *target, AstExprRows rows, IndexList columns) {
     Table *table = arena_copy(arena, target->table, sizeof *table);
-    table->partition_columns = (FieldList){0};
-    LIST_PUSH_ALL(arena, table->partition_columns, target->table->partition_columns);
+    Field *fields = arena_copy(arena, table->partition_columns.items, table->partition_columns.count * sizeof(Field));
+    table->partition_columns.items = fields;
     for (size_t i = 0; i < columns.count; i++)
         if (columns.items[i] >= table->columns.count && find_literal(rows, i, AST_LITERAL_STRING))
-            table->partition_columns.items[columns.items[i] - table->columns.count].type = &type_string;
+            fields[columns.items[i] - table->columns.count].type = &type_string;
     return MAKE(arena, Target, .table = table, .span = target->span, .indexes = target->indexes);
 }
 
