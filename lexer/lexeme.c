@@ -1,6 +1,8 @@
 // What quoted lexemes mean, and why an invalid one is invalid.
 #include "lexer/lexeme.h"
 
+#include <ctype.h>
+
 #include <stdlib.h>
 #include <utf8proc.h>
 
@@ -182,4 +184,22 @@ _Noreturn void lexeme_fail(Lexeme lexeme) {
         fail_at(span, ERROR_SYNTAX, "a bare name cannot start with an underscore" HINT "write `%.*s`", TEXT_ARGS(text));
     default: fail_character(span);
     }
+}
+
+bool lexer_same_spelling(Arena *arena, Span a, Span b) {
+    // Most pairs start differently, and need no scanner.
+    int a_start = a.end > a.start ? tolower((unsigned char)span_text(a).data[0]) : 0;
+    int b_start = b.end > b.start ? tolower((unsigned char)span_text(b).data[0]) : 0;
+    if (a_start != b_start && a_start != '`' && b_start != '`')
+        return false;
+    Arena *scratch = arena_new(arena, NULL);
+    LexemeList x = lexer_scan(scratch, &(Source){.text = span_text(a)});
+    LexemeList y = lexer_scan(scratch, &(Source){.text = span_text(b)});
+    bool is_same = x.count == y.count;
+    for (size_t i = 0; is_same && i < x.count; i++)
+        is_same = x.items[i].kind == LEXEME_STRING
+                      ? text_equal(lexeme_text(x.items[i]), lexeme_text(y.items[i]))
+                      : text_equal_folded(lexeme_text(x.items[i]), lexeme_text(y.items[i]));
+    arena_free(scratch);
+    return is_same;
 }

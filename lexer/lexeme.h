@@ -26,6 +26,9 @@ typedef LIST(Lexeme) LexemeList;
 // All of the source, less its comments and hints. The last lexeme, and no other, is LEXEME_END or LEXEME_INVALID.
 LexemeList lexer_scan(Arena *arena, const Source *source);
 
+// Spaces, comments, backticks and the case of words make no difference.
+bool lexer_same_spelling(Arena *arena, Span a, Span b);
+
 // Says what is wrong with a LEXEME_INVALID.
 _Noreturn void lexeme_fail(Lexeme lexeme);
 

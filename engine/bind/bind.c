@@ -88,6 +88,8 @@ const BoundStatement *bind_statement(Arena *arena, const Environment *environmen
     BoundStatement *bound = MAKE(arena, BoundStatement, .ast = statement);
     Binder *binder = binder_new(arena, environment);
     bind_queries(binder, bound, statement);
+    if (binder->unselected_distinct.source)
+        binder_require(binder, BEHAVIOUR_DISTINCT_ONLY_IN_HAVING, binder->unselected_distinct);
     epochs_warn(binder);
     if (statement->kind == AST_STATEMENT_QUERY) {
         bound->printed_types = fetched_types(binder, bound->query);

@@ -54,12 +54,14 @@ typedef struct Binder {
     Arena *arena;
     const Environment *environment;
     Surroundings surroundings;
-    int depth;                        // of expressions and queries, through views, macros and WITH
-    int expansion_depth;              // of views and macros alone
-    size_t size;                      // columns and expression nodes so far
-    size_t written_size;              // the same, if no plan were shared
-    const AstTableRef *shared_source; // the FROM of a multi-insert
-    const Source *view_source;        // of the view being created, or NULL
+    int depth;                               // of expressions and queries, through views, macros and WITH
+    int expansion_depth;                     // of views and macros alone
+    size_t size;                             // columns and expression nodes so far
+    size_t written_size;                     // the same, if no plan were shared
+    const AstTableRef *shared_source;        // the FROM of a multi-insert
+    LIST(const Grouping *) output_groupings; // those of its inserts so far
+    Span unselected_distinct;  // a DISTINCT aggregate that stands only in HAVING, with no aggregation above it so far
+    const Source *view_source; // of the view being created, or NULL
     LIST(Respelling) respellings;
     const AstOrdering *outermost_ordering; // that of the statement's own query
     const AstTableRef *shown_whole;        // the FROM of a bare `select *`, whose columns may share names

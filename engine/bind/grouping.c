@@ -1,13 +1,10 @@
 #include "engine/bind/grouping.h"
 
-#include <ctype.h>
-
 #include "engine/bind/expr/call.h"
 #include "engine/bind/expr/fitted_type.h"
 #include "engine/bind/expr/literal.h"
 #include "engine/bind/expr/typed.h"
 #include "lexer/lexeme.h"
-#include "values/number_text.h"
 
 // A set is a bit for each key, and a CUBE has a set for each subset.
 enum { MOST_KEYS_IN_SETS = 63, MOST_KEYS_IN_A_CUBE = 16 };
@@ -119,6 +116,13 @@ const Expr *grouping_aggregate(Grouping *grouping, Span span, const Function *fu
     return expr_column(arena, span, added.column);
 }
 
+static bool is_spelled_among(const Grouping *grouping, size_t call_count, Span span) {
+    for (size_t i = 0; i < call_count; i++)
+        if (lexer_same_spelling(grouping->binder->arena, grouping->plan.calls.items[i].span, span))
+            return true;
+    return false;
+}
+
 // In a subquery's WHERE, an aggregate of outer columns alone belongs to the outer query. NULL for any other.
 static const Expr *bind_outer_aggregate(const ExprContext *context, const AstExpr *ast, const Function *function) {
     Correlation *correlation = context->binder->surroundings.correlation;
@@ -131,7 +135,7 @@ static const Expr *bind_outer_aggregate(const ExprContext *context, const AstExp
     size_t known = correlation->grouping->plan.calls.count;
     const Expr *result =
         grouping_aggregate(correlation->grouping, ast->span, function, arguments, ast->call.is_distinct);
-    if (correlation->grouping->plan.calls.count > known)
+    if (!is_spelled_among(correlation->grouping, known, ast->span))
         binder_require(context->binder, BEHAVIOUR_UNSELECTED_OUTER_AGGREGATE, ast->span);
     column_map_put(context->binder->arena, &correlation->used, result->column, result->column);
     return result;
@@ -154,29 +158,44 @@ const Expr *bind_aggregate_call(const ExprContext *context, const AstExpr *ast, 
     return outer;
 }
 
+static const Expr *narrowed(Binder *binder, Span span, const Expr *bits, const Type *narrow) {
+    return environment_behaves(binder->environment, BEHAVIOUR_GROUPING_ID_IS_NARROW)
+               ? typed_cast(binder, span, bits, narrow)
+               : bits;
+}
+
 const Expr *grouping_id(const ExprContext *context, Span span) {
     if (!context->grouping || !context->grouping->plan.grouping_id)
         fail_at(span, ERROR_GROUPING, "grouping__id needs ROLLUP, CUBE or GROUPING SETS, and cannot come before them");
-    return expr_column(context->binder->arena, span, context->grouping->plan.grouping_id);
+    const Expr *id = expr_column(context->binder->arena, span, context->grouping->plan.grouping_id);
+    return narrowed(context->binder, span, id, &type_int);
 }
 
 const Expr *grouping_bits(const ExprContext *context, Span span, ExprList keys) {
     Binder *binder = context->binder;
     const Grouping *grouping = context->grouping;
     const Expr *zero = typed_integer(binder, span, &type_bigint, 0), *bits = zero;
+    // Hive finds the call and its keys by their text, and only in the select list and HAVING.
+    if (!text_starts_with(span_text(span), TEXT("grouping")))
+        binder_require(binder, BEHAVIOUR_GROUPING_IN_CAPITALS, span);
+    if (keys.count > 1)
+        binder_require(binder, BEHAVIOUR_GROUPING_OF_SEVERAL_KEYS, span);
     LIST_EACH (key, keys) {
         size_t index = grouping ? key_index(grouping, *key) : NOT_A_KEY;
         if (index == NOT_A_KEY)
             fail_at((*key)->span, ERROR_GROUPING, "grouping takes only keys of GROUP BY");
+        if (string_equal(context->clause, "ORDER BY") ||
+            !lexer_same_spelling(binder->arena, grouping->plan.keys.items[index].expr->span, (*key)->span))
+            binder_require(binder, BEHAVIOUR_GROUPING_ANYWHERE, span);
         if (!grouping->plan.grouping_id)
             continue;
+        const Expr *id = expr_column(binder->arena, span, grouping->plan.grouping_id);
         const Expr *mask = typed_integer(binder, span, &type_bigint, (int64_t)key_bit(grouping, index));
-        const Expr *masked = typed_call(binder, span, "&", EXPRS(grouping_id(context, span), mask));
-        const Expr *bit = typed_call(binder, span, "div", EXPRS(masked, mask));
+        const Expr *bit = typed_call(binder, span, "div", EXPRS(typed_call(binder, span, "&", EXPRS(id, mask)), mask));
         const Expr *doubled = typed_call(binder, span, "*", EXPRS(bits, typed_integer(binder, span, &type_bigint, 2)));
         bits = typed_call(binder, span, "+", EXPRS(doubled, bit));
     }
-    return bits;
+    return narrowed(binder, span, bits, &type_tinyint);
 }
 
 const Column *grouping_key_named(const Grouping *grouping, const char *name) {
@@ -194,32 +213,13 @@ const Column *grouping_key_named(const Grouping *grouping, const char *name) {
     return found;
 }
 
-// Spaces, comments, backticks and the case of words make no difference.
-static bool same_spelling(Arena *arena, Span a, Span b) {
-    // Most pairs start differently, and need no scanner.
-    int a_start = a.end > a.start ? tolower((unsigned char)span_text(a).data[0]) : 0;
-    int b_start = b.end > b.start ? tolower((unsigned char)span_text(b).data[0]) : 0;
-    if (a_start != b_start && a_start != '`' && b_start != '`')
-        return false;
-    Arena *scratch = arena_new(arena, NULL);
-    LexemeList x = lexer_scan(scratch, &(Source){.text = span_text(a)});
-    LexemeList y = lexer_scan(scratch, &(Source){.text = span_text(b)});
-    bool is_same = x.count == y.count;
-    for (size_t i = 0; is_same && i < x.count; i++)
-        is_same = x.items[i].kind == LEXEME_STRING
-                      ? text_equal(lexeme_text(x.items[i]), lexeme_text(y.items[i]))
-                      : text_equal_folded(lexeme_text(x.items[i]), lexeme_text(y.items[i]));
-    arena_free(scratch);
-    return is_same;
-}
-
 const Expr *grouping_key_spelled(Arena *arena, const Grouping *grouping, const AstExpr *ast) {
     LIST_EACH (key, grouping->plan.keys) {
         const Expr *expr = key->expr;
         bool is_named =
             ast->kind == AST_EXPR_NAME && expr->kind == EXPR_COLUMN && string_equal(expr->column->name, ast->name.text);
         if (is_named || (expr->kind != EXPR_CONSTANT && ast->kind != AST_EXPR_LITERAL &&
-                         same_spelling(arena, expr->span, ast->span)))
+                         lexer_same_spelling(arena, expr->span, ast->span)))
             return expr;
     }
     return NULL;
@@ -229,64 +229,11 @@ static bool is_grouped(const Grouping *grouping) {
     return grouping && (grouping->is_forced || grouping->plan.calls.count);
 }
 
-static void refuse_second_distinct(const Grouping *grouping) {
-    size_t count = 0;
-    LIST_EACH (call, grouping->plan.calls)
-        if (call->is_distinct && ++count > 1)
-            fail_at(call->span, ERROR_INVALID,
-                    "Hive allows one DISTINCT aggregate under hive.groupby.skewindata" HINT
-                    "set it to false for this query");
-}
-
-static const Expr *without_conversion(const Expr *expr) {
-    return expr->kind == EXPR_CAST && expr->is_implicit ? expr->arguments.items[0] : expr;
-}
-
-static bool is_distinct_argument(const Grouping *grouping, size_t call_count, const Expr *expr) {
-    for (size_t i = 0; i < call_count; i++) {
-        const AggregateCall *call = &grouping->plan.calls.items[i];
-        LIST_EACH (argument, call->arguments)
-            if (call->is_distinct && expr_equal(without_conversion(*argument), expr))
-                return true;
-    }
-    return false;
-}
-
-void grouping_check_having(const Grouping *grouping, size_t selected_calls) {
-    for (size_t i = selected_calls; grouping->plan.keys.count && i < grouping->plan.calls.count; i++) {
-        const AggregateCall *call = &grouping->plan.calls.items[i];
-        LIST_EACH (argument, call->arguments) {
-            const Expr *given = without_conversion(*argument);
-            if (call->is_distinct && key_index(grouping, given) == NOT_A_KEY &&
-                !is_distinct_argument(grouping, selected_calls, given))
-                binder_require(grouping->binder, BEHAVIOUR_DISTINCT_ONLY_IN_HAVING, call->span);
-        }
-    }
-}
-
-// Hive makes the sets' rows before the shuffle, or for many sets in a job of their own.
-static void check_sets(const Grouping *grouping) {
-    const Environment *environment = grouping->binder->environment;
-    if (!environment_flag(environment, "hive.map.aggr"))
-        fail_at(grouping->ast->span, ERROR_INVALID,
-                "Hive needs hive.map.aggr for ROLLUP, CUBE and GROUPING SETS" HINT "set it to true for this query");
-    bool needs_one_job = environment_flag(environment, "hive.groupby.skewindata");
-    LIST_EACH (call, grouping->plan.calls)
-        needs_one_job |= call->is_distinct;
-    int64_t most = 0;
-    number_parse_integer(text_of(environment_setting(environment, "hive.new.job.grouping.set.cardinality")), &most);
-    if (needs_one_job && (int64_t)grouping->plan.grouping_sets.count > most)
-        binder_require(grouping->binder, BEHAVIOUR_DISTINCT_OVER_MANY_SETS, grouping->ast->span);
-}
-
 const Plan *grouping_apply(Grouping *grouping, const Plan *input) {
     if (!is_grouped(grouping))
         return input;
     Arena *arena = grouping->binder->arena;
-    if (environment_flag(grouping->binder->environment, "hive.groupby.skewindata"))
-        refuse_second_distinct(grouping);
-    if (grouping->plan.grouping_sets.count)
-        check_sets(grouping);
+    grouping_check(grouping);
     Span span = grouping->ast->span;
     if (!span.source && grouping->plan.calls.count)
         span = grouping->plan.calls.items[0].span;

@@ -35,8 +35,9 @@ const Column *grouping_key_named(const Grouping *grouping, const char *name);
 // The key that is written just as `ast` is, or NULL.
 const Expr *grouping_key_spelled(Arena *arena, const Grouping *grouping, const AstExpr *ast);
 
-// For the aggregates that HAVING has added after the first `selected_calls`.
+// grouping_checks.c. The first is for the aggregates that HAVING has added after the first `selected_calls`.
 void grouping_check_having(const Grouping *grouping, size_t selected_calls);
+void grouping_check(const Grouping *grouping);
 
 // Once every aggregate is bound: the aggregation over `input`, or `input` if the select does not group.
 const Plan *grouping_apply(Grouping *grouping, const Plan *input);

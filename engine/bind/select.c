@@ -109,8 +109,7 @@ static Plan *project_select_list(Select *select) {
     in_having.subqueries = &select->having_subqueries;
     size_t selected_calls = grouping->plan.calls.count;
     const Expr *having = bind_condition(&in_having, select->ast->having.expr);
-    if (binder->depth == 1) // in a subquery, Calcite often moves the aggregate into the select list
-        grouping_check_having(grouping, selected_calls);
+    grouping_check_having(grouping, selected_calls);
     const Expr *qualify = bind_condition(&in_qualify, select->ast->qualify.expr);
 
     LIST_EACH (call, grouping->plan.calls)
@@ -125,7 +124,7 @@ static Plan *project_select_list(Select *select) {
                 "select it in a subquery, and filter outside");
     plan = add_filter(arena, plan, &select->ast->having, (FilterPlan){FILTER_HAVING, having});
     plan = subqueries_apply(binder, &select->subqueries, grouping, plan);
-    plan = windows_apply(arena, &select->windows, grouping, plan);
+    plan = windows_apply(binder, &select->windows, grouping, plan);
     plan =
         add_filter(arena, plan, &select->ast->qualify, (FilterPlan){FILTER_QUALIFY, grouping_lift(grouping, qualify)});
 

@@ -49,6 +49,10 @@ typedef struct Aggregator {
     Value (*lost)(const Call *call, Arena *arena, const void *state);
     // Optional, for a state that grows with its rows: sets each row's result for its frame. No frame goes back.
     void (*over_frames)(const Call *call, Arena *arena, const Batch *arguments, const Extent *frames, Vector *results);
+    // Optional, for sums and averages: makes the state one that takes its rows away when it is merged.
+    void (*negate)(const Call *call, void *state);
+    // Optional: forgets a sum that the argument's own type has no room for, and then returns false.
+    bool (*narrow)(const Call *call, void *state);
     bool keeps_values;  // the state grows with its rows
     bool ignores_order; // of its rows
 } Aggregator;
@@ -103,6 +107,7 @@ typedef enum Operator {
     OPERATOR_STRUCT,
     OPERATOR_COUNT,
     OPERATOR_MAX,
+    OPERATOR_SUM,
     OPERATOR_AVERAGE,
     OPERATOR_AND,
     OPERATOR_OR,
@@ -146,6 +151,7 @@ typedef enum FunctionFlag {
     FUNCTION_SUBTRACTS = 32768,       // some measure of its second argument from the same of its first
     FUNCTION_DROPS_SIGN = 65536,
     FUNCTION_NARROWS_DECIMALS = 131072, // see BEHAVIOUR_DECIMAL_CASTS_NARROW
+    FUNCTION_STREAMS = 1 << 18,         // over a window, Hive can work it out as the rows pass
     FUNCTION_HOLDS_ARGUMENTS = 1 << 20, // its result is made of them, as an array is
     FUNCTION_PICKS_ARGUMENT = 1 << 21,  // its result is one of them
     FUNCTION_TESTS_INT = 1 << 22,       // takes a BIGINT, FLOAT or DOUBLE as an INT, so that 0.5 is false

@@ -111,17 +111,36 @@ typedef struct Frame {
     // Over a timestamp, RANGE measures distances in whole ticks of so many nanoseconds, and may let a tick's rows tie.
     int64_t tick;
     bool ties_within_tick;
+    // RANGE with a distance expects NULL keys at the other end of the partition than the one that they sort to.
+    bool misplaces_nulls;
 } Frame;
+
+static inline bool frame_has_bound(Frame frame, unsigned kind) {
+    return frame.start.kind == kind || frame.end.kind == kind;
+}
+
+static inline bool frame_is_whole(Frame frame) {
+    return frame.start.kind == BOUND_UNBOUNDED && frame.end.kind == BOUND_UNBOUNDED;
+}
+
+// Whether RANGE can measure between its values.
+static inline bool type_has_distances(const Type *type) {
+    return type_is_numeric(type) || type_has_date(type);
+}
 
 typedef struct WindowCall {
     const Column *column;
     const Call *call; // of an aggregate or window function
     ExprList arguments;
     bool is_distinct;
+    bool ignores_distinct; // that was written, as Hive does for all but count, sum and avg
     bool ignores_nulls;
     Frame frame;
     bool has_default_frame;
     Span span;
+    // Hive works the call out as the rows pass, which it does for all the calls of a window or for none.
+    bool is_streamed;
+    bool sums_nulls_to_zero; // in a stream, once a value has left the frame
 } WindowCall;
 
 // Calls that share a PARTITION BY and an ORDER BY. Rows come out sorted by the two.

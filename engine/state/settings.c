@@ -47,6 +47,7 @@ static const Setting known_settings[] = {
     {"hive.masking.algo", SETTING_FIXED, NULL, NULL},
     {"hive.metastore.disallow.incompatible.col.type.changes", SETTING_FLAG, "true", NULL},
     {"hive.msck.path.validation", SETTING_CHOICE, "throw", "throw,skip,ignore"},
+    {"hive.multigroupby.singlereducer", SETTING_FLAG, NULL, NULL},
     {"hive.new.job.grouping.set.cardinality", SETTING_NUMBER, "30", NULL},
     {"hive.orderby.position.alias", SETTING_FLAG, "true", NULL},
     {"hive.parquet.date.proleptic.gregorian.default", SETTING_FIXED, "false", NULL},

@@ -22,6 +22,12 @@ WINDOWS = [
     "first_value(k) over (order by id), first_value(if(id > 300, k, null), true) over (order by id), "
     "last_value(if(id % 190 = 9, s, null), true) over (order by id)",
     "sum(x) over (order by id rows 50 preceding), percentile(k, 0.5) over (partition by g)",
+    "sum(x) over (order by k range 9 preceding), avg(x) over (order by k range between 9 preceding and 2 preceding), "
+    "avg(x) over (order by k range between unbounded preceding and 2 preceding), "
+    "count(*) over (order by s range 1 preceding)",
+    "first_value(if(id = 595, s, null), true) over (order by id rows between current row and 9 following), "
+    "sum(if(id % 40 = 7, x, null)) over (order by id rows between 2 following and 5 following), "
+    "sum(x) over (order by k nulls last range 2 preceding)",
     "sum(k) over (order by id rows between 1 following and unbounded following)",
 ]
 QUERIES = [

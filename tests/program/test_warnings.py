@@ -155,6 +155,23 @@ class WarningsTest(TrapTest):
         innocents = ["rows between 7 preceding and 1 preceding", "range between 7 preceding and 1 following"]
         self.expect("range-leaves-out-edge", traps, innocents, "select sum(x) over (order by k @) from a")
 
+    def test_a_range_that_cannot_measure_its_key(self):
+        form = "select sum(x) over (order by @) from a"
+        innocents = ["ds", "ds rows 6 preceding", "date(ds) range 6 preceding"]
+        self.expect("range-over-text", ["ds range 6 preceding"], innocents, form)
+        traps = ["k nulls last range 1 preceding", "k desc nulls first range between current row and 1 following"]
+        innocents = ["k desc nulls first range 1 preceding", "nvl(k, 0) nulls last range 1 preceding", "k nulls last"]
+        self.expect("range-misplaces-nulls", traps, innocents, form)
+
+    def test_window_calls_that_hive_gets_wrong(self):
+        traps = ["first_value(x, true) over (order by k rows between current row and 2 following)"]
+        innocents = [traps[0].replace("2 f", "unbounded f"), traps[0].replace(", true", "")]
+        self.expect("value-outlasts-frame", traps, innocents, "select @ from a")
+        traps = ["avg(cast(x as decimal(3,1))) over (order by k)"]
+        innocents = [traps[0].replace("3,", "9,"), traps[0].replace("order", "partition")]
+        self.expect("average-overflows", traps, innocents, "select @ from a")
+        self.expect("ignored-distinct", ["collect_list"], ["sum", "max"], "select @(distinct x) over () from a")
+
     def test_a_stack_whose_last_row_is_short(self):
         self.expect("short-last-row", ["1, 2, 3, 4, 5"], ["1, 2, 3, 4, 5, null", "1, 2, 3"], "select stack(2, @)")
 

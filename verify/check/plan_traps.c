@@ -120,11 +120,6 @@ static void check_in_subquery(const Review *review, const Plan *plan) {
                 "filter the subquery with IS NOT NULL, or write NOT EXISTS");
 }
 
-// Skipping NULLs up to the current row fills gaps forward, and is meant.
-static bool skips_nulls(const WindowCall *call) {
-    return call->ignores_nulls || (call->arguments.count > 1 && call->arguments.items[1]->constant.integer);
-}
-
 // Whether it gives a value both where its condition holds and where it does not.
 static bool only_tells_apart(const Expr *expr) {
     for (size_t i = 1; expr->kind == EXPR_CASE && i < expr->arguments.count;
@@ -142,22 +137,11 @@ static void check_count(const Review *review, const Call *call, ExprList argumen
                 "write count(CASE WHEN ... THEN 1 END), with no ELSE");
 }
 
-static void check_windows(const Review *review, const WindowPlan *window) {
-    LIST_EACH (call, window->calls)
+static void check_windows(const Review *review, const Plan *plan) {
+    LIST_EACH (call, plan->window.calls) {
         check_count(review, call->call, call->arguments, call->is_distinct);
-    LIST_EACH (call, window->calls)
-        if (call->call->function->window == WINDOW_LAST_VALUE && call->has_default_frame && window->order.count &&
-            !skips_nulls(call))
-            warn_at(reporter_for(review, call->span), call->span, "last-value-frame",
-                    "last_value gives the current row's value here, not the partition's last" DETAIL
-                    "with ORDER BY and no frame, the frame ends at the current row and its ties" HINT
-                    "add ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING");
-    LIST_EACH (call, window->calls)
-        if (call->frame.is_range && (call->frame.start.offset > 0 || call->frame.end.offset < 0))
-            warn_at(reporter_for(review, call->span), call->span, "range-leaves-out-edge",
-                    "this frame leaves out the rows at exactly its nearer distance" DETAIL
-                    "in Hive, RANGE BETWEEN 7 PRECEDING AND 1 PRECEDING ends before the rows that are 1 away" HINT
-                    "take the frame up to CURRENT ROW, and subtract what the row and its ties add");
+        traps_in_frame(review, plan, call);
+    }
 }
 
 static void check_generated(const Review *review, const Call *call) {
@@ -179,7 +163,7 @@ static void review_plan(Review *review, const Plan *plan) {
     else if (plan->kind == PLAN_JOIN)
         check_in_subquery(review, plan);
     else if (plan->kind == PLAN_WINDOW)
-        check_windows(review, &plan->window);
+        check_windows(review, plan);
     else if (plan->kind == PLAN_GENERATE)
         check_generated(review, plan->generate.call);
     else if (plan->kind == PLAN_AGGREGATE)

@@ -31,3 +31,6 @@ void traps_in_condition(const Review *review, const Expr *expr);
 // order_traps.c. The first looks at this one node of a plan, and the second at rows whose order matters.
 void traps_in_order(const Review *review, const Plan *plan);
 void traps_in_needed_order(const Review *review, const Plan *plan);
+
+// frame_traps.c. Looks at one call of a window node.
+void traps_in_frame(const Review *review, const Plan *window, const WindowCall *call);

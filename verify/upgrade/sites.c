@@ -160,6 +160,14 @@ static void read_sort_keys(Reader *reader, SortKeyList keys) {
     }
 }
 
+static void read_frame(Reader *reader, const WindowPlan *window, const WindowCall *call) {
+    const Plan *input = reader->node->inputs.items[0];
+    if (call->sums_nulls_to_zero && !rows_lack_nulls(reader->scratch, input, call->arguments.items[0]))
+        add_fact(reader, site_at(reader, call->span, "frame"), "the sum of only NULLs", "0");
+    if (call->frame.misplaces_nulls && !rows_lack_nulls(reader->scratch, input, window->order.items[0].expr))
+        add_fact(reader, site_at(reader, call->span, "frame"), "the frame of a NULL key", "too wide");
+}
+
 static void read_operator(Reader *reader, const Plan *plan) {
     reader->tried = site_at(reader, plan->span, "operator");
     rows_run_on_none(reader->scratch, reader->statement, plan);
@@ -190,8 +198,10 @@ static void read_plan(Reader *reader, const Plan *plan) {
         read_operator(reader, plan);
         break;
     case PLAN_WINDOW:
-        LIST_EACH (call, plan->window.calls)
+        LIST_EACH (call, plan->window.calls) {
             read_call(reader, call->call, call->arguments, call->column);
+            read_frame(reader, &plan->window, call);
+        }
         read_sort_keys(reader, plan->window.order);
         read_operator(reader, plan);
         break;

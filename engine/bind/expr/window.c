@@ -10,12 +10,16 @@
 static const Frame whole_partition = {.start.kind = BOUND_UNBOUNDED, .end.kind = BOUND_UNBOUNDED};
 
 // Fills in, from the named windows that it builds on, what the window does not say itself.
-static AstWindow resolve_window(const WindowSet *windows, AstWindow window) {
+static AstWindow resolve_window(const Binder *binder, const WindowSet *windows, AstWindow window) {
     for (size_t steps = 0; window.base.text; steps++) {
         const AstWindow *base = NULL;
-        LIST_EACH (named, windows->named)
-            if (string_equal(named->name.text, window.base.text))
-                base = named->window;
+        LIST_EACH (named, windows->named) {
+            if (!string_equal(named->name.text, window.base.text))
+                continue;
+            if (!string_equal(named->name.written, window.base.written))
+                binder_require(binder, BEHAVIOUR_LOOSE_WINDOW_NAMES, window.base.span);
+            base = named->window;
+        }
         if (!base)
             fail_at(window.base.span, ERROR_NAME, "no window named %s" HINT "define it with WINDOW %s AS (...)",
                     window.base.text, window.base.text);
@@ -43,10 +47,6 @@ static int64_t bound_place(AstBound bound) {
     return 0;
 }
 
-static bool has_distances(const Type *type) {
-    return type_is_numeric(type) || type_has_date(type);
-}
-
 static FrameBound bind_bound(AstBound bound, bool is_range, SortKeyList order) {
     if (bound.kind == AST_BOUND_UNBOUNDED_PRECEDING || bound.kind == AST_BOUND_UNBOUNDED_FOLLOWING)
         return (FrameBound){.kind = BOUND_UNBOUNDED};
@@ -54,10 +54,7 @@ static FrameBound bind_bound(AstBound bound, bool is_range, SortKeyList order) {
     if (is_range && offset && order.count > 1)
         fail_at(bound.span, ERROR_WINDOW,
                 "RANGE with a distance needs exactly one ORDER BY key" HINT "ROWS counts rows instead");
-    // Hive counts only equal values as near when the key has no distances, as a string has not.
-    if (offset == 0 || (is_range && (order.count == 0 || !has_distances(order.items[0].expr->type))))
-        return (FrameBound){.kind = BOUND_CURRENT_ROW};
-    return (FrameBound){BOUND_OFFSET, offset};
+    return (FrameBound){offset ? BOUND_OFFSET : BOUND_CURRENT_ROW, offset};
 }
 
 static Frame bind_frame(const AstFrame *ast, SortKeyList order) {
@@ -67,21 +64,41 @@ static Frame bind_frame(const AstFrame *ast, SortKeyList order) {
     if (start > end || start == INT64_MAX || end == INT64_MIN)
         fail_at(ast->span, ERROR_WINDOW, "this frame ends before it starts");
     bool is_range = ast->kind == AST_FRAME_RANGE;
+    if (is_range && order.count == 0) // all the rows tie
+        return whole_partition;
     return (Frame){is_range, bind_bound(ast->start, is_range, order), .end = bind_bound(ast->end, is_range, order)};
-}
-
-static bool has_bound(Frame frame, unsigned kind) {
-    return frame.start.kind == kind || frame.end.kind == kind;
 }
 
 static void set_tick(const Binder *binder, Span span, Frame *frame) {
     const Behaviours *behaviours = &binder->environment->behaviours;
     frame->ties_within_tick =
-        has_bound(*frame, BOUND_CURRENT_ROW) && behaves_at(behaviours, BEHAVIOUR_RANGE_TIES_WITHIN_SECOND, span);
-    if (has_bound(*frame, BOUND_OFFSET) && !behaves_at(behaviours, BEHAVIOUR_RANGE_COUNTS_WHOLE_SECONDS, span))
+        frame_has_bound(*frame, BOUND_CURRENT_ROW) && behaves_at(behaviours, BEHAVIOUR_RANGE_TIES_WITHIN_SECOND, span);
+    if (frame_has_bound(*frame, BOUND_OFFSET) && !behaves_at(behaviours, BEHAVIOUR_RANGE_COUNTS_WHOLE_SECONDS, span))
         frame->tick = NANOS_PER_MILLISECOND;
     else
         frame->tick = NANOS_PER_SECOND;
+}
+
+// How RANGE measures along the keys.
+static void fit_range(const Binder *binder, Span span, SortKeyList order, Frame *frame) {
+    LIST_EACH (key, order) {
+        const Type *type = key->expr->type;
+        if (!type_has_distances(type) && !type_is_string(type) && type->kind != TYPE_BOOLEAN)
+            binder_require(binder, BEHAVIOUR_WINDOW_KEYS_OF_ANY_TYPE, key->span);
+    }
+    if (order.count > 1 || frame_is_whole(*frame))
+        return;
+    const SortKey *key = &order.items[0];
+    TypeKind kind = key->expr->type->kind;
+    if (kind == TYPE_VARCHAR || kind == TYPE_CHAR || kind == TYPE_BOOLEAN)
+        binder_require(binder, BEHAVIOUR_RANGE_OVER_ANY_TEXT, key->span);
+    if (kind == TYPE_TIMESTAMP)
+        set_tick(binder, span, frame);
+    if (frame_has_bound(*frame, BOUND_OFFSET)) {
+        bool expects_nulls_last =
+            key->is_descending || environment_behaves(binder->environment, BEHAVIOUR_NULLS_ARE_HIGHEST);
+        frame->misplaces_nulls = key->nulls_first == expects_nulls_last;
+    }
 }
 
 static bool picks_from_frame(const Function *function) {
@@ -102,10 +119,20 @@ static bool same_order(SortKeyList a, SortKeyList b) {
     return true;
 }
 
+static const Expr *checked_key(const Binder *binder, const Expr *key) {
+    if (key->type->kind == TYPE_MAP)
+        binder_require(binder, BEHAVIOUR_WINDOW_KEYS_OF_ANY_TYPE, key->span);
+    return key;
+}
+
 static WindowPlan bind_keys(const ExprContext *inside, const AstWindow *window) {
+    Binder *binder = inside->binder;
     WindowPlan keys = {.partition = bind_exprs(inside, window->partition_by)};
+    LIST_EACH (key, keys.partition)
+        checked_key(binder, *key);
     LIST_EACH (key, window->order_by)
-        LIST_PUSH(inside->binder->arena, keys.order, sort_key_of(inside->binder, key, bind_expr(inside, key->expr)));
+        LIST_PUSH(binder->arena, keys.order,
+                  sort_key_of(binder, key, checked_key(binder, bind_expr(inside, key->expr))));
     return keys;
 }
 
@@ -138,7 +165,7 @@ static AstWindow window_of(const ExprContext *context, const AstExpr *ast, const
         fail_at(ast->span, ERROR_WINDOW,
                 "a window function cannot stand in %s" HINT "select it in a subquery, and use its column outside",
                 context->clause);
-    return resolve_window(context->windows, *ast->call.over);
+    return resolve_window(context->binder, context->windows, *ast->call.over);
 }
 
 static const Expr *as_averaged(Binder *binder, const Expr *expr) {
@@ -169,8 +196,11 @@ const Expr *bind_window_call(const ExprContext *context, const AstExpr *ast, con
         in_arguments.windows = context->windows;
         in_arguments.enclosing_window = &window;
     }
+    bool knows_distinct =
+        function->op == OPERATOR_COUNT || function->op == OPERATOR_SUM || function->op == OPERATOR_AVERAGE;
     WindowCall added = {.arguments = call_aggregate_arguments(&in_arguments, ast, function),
-                        .is_distinct = ast->call.is_distinct,
+                        .is_distinct = ast->call.is_distinct && knows_distinct,
+                        .ignores_distinct = ast->call.is_distinct && !knows_distinct,
                         .ignores_nulls = ast->call.ignores_nulls,
                         .has_default_frame = window.frame.kind == AST_FRAME_UNSTATED,
                         .span = ast->span};
@@ -185,13 +215,12 @@ const Expr *bind_window_call(const ExprContext *context, const AstExpr *ast, con
                 "a window function cannot stand in another with the same keys" HINT
                 "select it in a subquery, and use its column outside");
     added.frame = bind_frame(&window.frame, group->order);
-    if (uses_frame(function) && added.frame.is_range && group->order.count == 1 &&
-        group->order.items[0].expr->type->kind == TYPE_TIMESTAMP)
-        set_tick(context->binder, ast->span, &added.frame);
+    if (uses_frame(function) && added.frame.is_range)
+        fit_range(context->binder, ast->span, group->order, &added.frame);
     if (window.frame.kind == AST_FRAME_RANGE && group->order.count == 0 &&
         (window.frame.start.offset || window.frame.end.offset))
         binder_require(context->binder, BEHAVIOUR_RANGE_WITHOUT_ORDER, window.frame.span);
-    bool is_bounded = added.frame.start.kind != BOUND_UNBOUNDED || added.frame.end.kind != BOUND_UNBOUNDED;
+    bool is_bounded = bound_place(window.frame.start) != INT64_MIN || bound_place(window.frame.end) != INT64_MAX;
     if (!uses_frame(function) && !added.has_default_frame && is_bounded)
         fail_at(window.frame.span, ERROR_WINDOW, "%s takes no frame", function->name);
     LIST_PUSH(arena, group->calls, added);
@@ -199,7 +228,29 @@ const Expr *bind_window_call(const ExprContext *context, const AstExpr *ast, con
     return expr_column(arena, ast->span, added.column);
 }
 
-static const Plan *apply_group(Arena *arena, const WindowPlan *group, const Grouping *grouping, const Plan *input) {
+static bool can_stream(const WindowCall *call) {
+    bool has_stream = (call->call->flags & FUNCTION_STREAMS) && !call->is_distinct;
+    if (!uses_frame(call->call->function))
+        return has_stream;
+    return !call->frame.is_range && call->frame.end.kind != BOUND_UNBOUNDED &&
+           (has_stream || call->frame.start.kind != BOUND_UNBOUNDED);
+}
+
+static void choose_streams(const Binder *binder, WindowPlan *window) {
+    LIST_EACH (call, window->calls)
+        if (!can_stream(call))
+            return;
+    LIST_EACH (call, window->calls) {
+        call->is_streamed = true;
+        call->sums_nulls_to_zero = call->call->function->op == OPERATOR_SUM &&
+                                   call->frame.start.kind != BOUND_UNBOUNDED &&
+                                   environment_behaves(binder->environment, BEHAVIOUR_SLIDING_SUM_OF_NULLS_IS_ZERO);
+    }
+}
+
+static const Plan *apply_group(const Binder *binder, const WindowPlan *group, const Grouping *grouping,
+                               const Plan *input) {
+    Arena *arena = binder->arena;
     Plan *plan = plan_new(arena, PLAN_WINDOW, group->calls.items[0].span, input);
     plan->window.partition = grouping_lift_all(grouping, group->partition);
     LIST_PUSH_ALL(arena, plan->window.order, group->order);
@@ -210,16 +261,19 @@ static const Plan *apply_group(Arena *arena, const WindowPlan *group, const Grou
         call->arguments = grouping_lift_all(grouping, call->arguments);
         LIST_PUSH(arena, plan->columns, call->column);
     }
+    choose_streams(binder, &plan->window);
     return plan;
 }
 
-const Plan *windows_apply(Arena *arena, const WindowSet *windows, const Grouping *grouping, const Plan *input) {
+const Plan *windows_apply(const Binder *binder, const WindowSet *windows, const Grouping *grouping, const Plan *input) {
+    if (windows->named.count && windows->groups.count == 0)
+        binder_require(binder, BEHAVIOUR_LOOSE_WINDOW_NAMES, windows->named.items[0].name.span);
     LIST_EACH (group, windows->groups)
         if (group->is_inner)
-            input = apply_group(arena, &group->plan, grouping, input);
+            input = apply_group(binder, &group->plan, grouping, input);
     LIST_EACH (group, windows->groups)
         if (!group->is_inner)
-            input = apply_group(arena, &group->plan, grouping, input);
+            input = apply_group(binder, &group->plan, grouping, input);
     return input;
 }
 
@@ -231,5 +285,5 @@ const Plan *window_number_rows(Binder *binder, Span span, const Plan *input, Exp
     WindowPlan group = {0};
     LIST_PUSH_ALL(binder->arena, group.partition, partition);
     LIST_PUSH(binder->arena, group.calls, call);
-    return apply_group(binder->arena, &group, NULL, input);
+    return apply_group(binder, &group, NULL, input);
 }

@@ -18,7 +18,7 @@ struct WindowSet {
 const Expr *bind_window_call(const ExprContext *context, const AstExpr *ast, const Function *function);
 
 // Puts the windows over `input`, which has been through `grouping`.
-const Plan *windows_apply(Arena *arena, const WindowSet *windows, const Grouping *grouping, const Plan *input);
+const Plan *windows_apply(const Binder *binder, const WindowSet *windows, const Grouping *grouping, const Plan *input);
 
 // Adds a column that numbers the rows from 1 within each value of `partition`, in the order that they come.
 const Plan *window_number_rows(Binder *binder, Span span, const Plan *input, ExprList partition, const Column **number);

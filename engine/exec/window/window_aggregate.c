@@ -1,7 +1,6 @@
 // Any aggregate over any frames, in linear time. Frames only move forward, so the rows in hand are kept in two parts:
 // a back part, one state that new rows are added to; and a front part, with a state for each of its suffixes. A frame
 // is a suffix of the front merged with the back. When a frame starts past the front, the back becomes the new front.
-// Nothing is ever subtracted, so a large value that has left the frame leaves no rounding error behind.
 #include "engine/exec/key_table.h"
 #include "engine/exec/window/window.h"
 
@@ -82,11 +81,10 @@ static void turn_back_into_front(Slider *slider, uint32_t start) {
     start_back(slider, slider->end);
 }
 
-static Value finish(const Slider *slider, const void *state) {
-    const WindowBlock *block = slider->block;
+Value window_finish(const WindowBlock *block, const Call *call, const void *state) {
     if (block->watched)
-        watched_check_state(block->watched, block->arena, slider->call, state);
-    return slider->aggregator->finish(slider->call, block->arena, state);
+        watched_check_state(block->watched, block->arena, call, state);
+    return call->aggregator->finish(call, block->arena, state);
 }
 
 static Value slide_to(Slider *slider, Extent frame) {
@@ -99,11 +97,11 @@ static Value slide_to(Slider *slider, Extent frame) {
     }
     extend_back(slider, frame.end);
     if (frame.start == slider->back_start)
-        return finish(slider, slider->back);
+        return window_finish(slider->block, slider->call, slider->back);
     slider->merged = fresh_state(slider, slider->merged);
     slider->aggregator->merge(slider->call, arena, slider->merged, suffix_from(slider, frame.start));
     slider->aggregator->merge(slider->call, arena, slider->merged, slider->back);
-    return finish(slider, slider->merged);
+    return window_finish(slider->block, slider->call, slider->merged);
 }
 
 // For DISTINCT, a row counts once the frame has left behind the last row like it. So rows only ever enter this segment
@@ -151,13 +149,11 @@ static Value slide_in_tree(Slider *slider, Extent frame) {
         if (high % 2)
             slider->aggregator->merge(slider->call, arena, slider->merged, tree_node(slider, --high));
     }
-    return finish(slider, slider->merged);
+    return window_finish(slider->block, slider->call, slider->merged);
 }
 
-// The tree merges out of order, and holds each row many times, so it is not for lists and samples.
 static bool suits_tree(const Slider *slider, Extent frame, Extent previous) {
-    return slider->repeats && !slider->results_are_views && !slider->aggregator->over_frames &&
-           frame.start > slider->back_start && frame.start + MOST_ROWS_TO_REDO < previous.end;
+    return slider->repeats && frame.start > slider->back_start && frame.start + MOST_ROWS_TO_REDO < previous.end;
 }
 
 static const uint32_t *find_repeats(Arena *arena, const Batch *arguments) {
@@ -176,13 +172,25 @@ static const uint32_t *find_repeats(Arena *arena, const Batch *arguments) {
     return repeats;
 }
 
+static bool goes_back(Extent previous, Extent frame) {
+    return frame.start < previous.start || frame.end < previous.end;
+}
+
+static bool only_go_forward(const Extent *frames, size_t count) {
+    for (size_t row = 1; row < count; row++)
+        if (goes_back(frames[row - 1], frames[row]))
+            return false;
+    return true;
+}
+
 Vector window_aggregate(const WindowBlock *block, const WindowCall *call, const Batch *arguments) {
     Arena *arena = block->arena;
     const Type *type = call->column->type;
     const Aggregator *aggregator = call->call->aggregator;
     const Extent *frames = window_frames(block, call->frame);
     Vector result = vector_new(arena, type, block->rows.row_count);
-    if (aggregator->over_frames && !call->is_distinct) {
+    bool is_steady = only_go_forward(frames, block->rows.row_count);
+    if (aggregator->over_frames && is_steady) {
         aggregator->over_frames(call->call, arena, arguments, frames, &result);
         return result;
     }
@@ -202,8 +210,11 @@ Vector window_aggregate(const WindowBlock *block, const WindowCall *call, const 
         if (row % UPDATE_SIZE == 0)
             run_check_interrupt(block->run);
         Extent frame = frames[row], previous = row ? frames[row - 1] : (Extent){0};
+        if (goes_back(previous, frame))
+            start_back(&slider, frame.start);
         if (row == 0 || frame.start != previous.start || frame.end != previous.end)
-            value = suits_tree(&slider, frame, previous) ? slide_in_tree(&slider, frame) : slide_to(&slider, frame);
+            value = is_steady && suits_tree(&slider, frame, previous) ? slide_in_tree(&slider, frame)
+                                                                      : slide_to(&slider, frame);
         vector_set(&result, row, value);
     }
     return result;
@@ -220,6 +231,6 @@ void window_aggregate_carry(WindowCarry *carry, Arena *arena, const WindowCall *
 
 bool window_aggregate_slides_exactly(const WindowCall *call) {
     Frame frame = call->frame;
-    return call->column->type->layout != LAYOUT_REAL ||
+    return call->column->type->layout != LAYOUT_REAL || window_keeps_total(call) ||
            (!frame.is_range && (Wide)frame.end.offset - frame.start.offset < MOST_ROWS_TO_REDO);
 }

@@ -17,7 +17,7 @@ static const Extent *find_runs(Arena *arena, const Batch *rows, SortColumnList c
 }
 
 WindowBlock window_block_new(const Run *run, Arena *arena, const WindowLayout *layout, Batch rows) {
-    WindowBlock block = {run, arena, rows, .order = layout->order};
+    WindowBlock block = {run, arena, rows, {0, (uint32_t)rows.row_count}, .order = layout->order};
     bool *starts = NEW_ARRAY(arena, bool, rows.row_count);
     block.partitions = find_runs(arena, &rows, layout->partition, starts);
     block.peers = find_runs(arena, &rows, layout->order, starts);

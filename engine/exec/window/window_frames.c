@@ -11,9 +11,7 @@ typedef struct Reach {
     int64_t offset; // along the order of the rows
     Wide unit;
     int64_t tick;
-    // Hive scans from the row until one is further than the offset. Where that gives the frame's near edge, as for
-    // the end in `3 PRECEDING AND 1 PRECEDING`, the rows at just that distance are left out.
-    bool is_near_edge;
+    bool is_end;
 } Reach;
 
 static int sign_of(Wide difference) {
@@ -50,8 +48,7 @@ static int compare_decimal(Wide value, Wide origin, Wide steps, Wide unit) {
 static int compare_with_reach(const Reach *reach, size_t other, size_t row) {
     const Type *type = reach->key->type;
     Value value = vector_get(reach->key, other), origin = vector_get(reach->key, row);
-    // No offset leads to or from a NULL, nor from one text to another.
-    if (value.is_null || origin.is_null || type->layout == LAYOUT_TEXT || type->layout == LAYOUT_NESTED)
+    if (value.is_null)
         return sort_column_compare(reach->order, type, value, origin);
     int direction = reach->order.is_descending ? -1 : 1;
     Wide steps = (Wide)reach->offset * direction;
@@ -65,25 +62,44 @@ static int compare_with_reach(const Reach *reach, size_t other, size_t row) {
     return direction * compare_wide(value.integer, origin.integer, steps, 1);
 }
 
-static bool is_before_edge(const Reach *reach, size_t other, size_t row, bool is_end) {
-    // For the NULLs that come last, Hive ends the frame with the partition.
-    bool ends_with_nulls = is_end && !reach->order.nulls_first && vector_is_null(reach->key, row);
-    bool takes_ties = is_end != (reach->is_near_edge && !ends_with_nulls);
-    return compare_with_reach(reach, other, row) < takes_ties;
+// Hive does not look where the NULLs are: it expects them at one end of the partition.
+static uint32_t edge_of_null(const Reach *reach, bool is_misplaced, Extent partition, Extent peers) {
+    if (reach->offset == 0)
+        return reach->is_end ? peers.end : peers.start;
+    if (reach->order.nulls_first != is_misplaced)
+        return reach->offset < 0 ? partition.start : peers.end;
+    return reach->offset < 0 && !reach->is_end ? peers.start : partition.end;
 }
 
-static void find_range_edges(const WindowBlock *block, int64_t offset, int64_t tick, bool is_end, uint32_t *edges) {
+// Without distances, any other value is too far, and a NULL never is.
+static uint32_t edge_of_text(const Reach *reach, Extent partition, Extent peers) {
+    if (reach->offset < 0)
+        return peers.start > partition.start && !vector_is_null(reach->key, peers.start - 1) ? peers.start
+                                                                                             : partition.start;
+    return peers.end < partition.end && !vector_is_null(reach->key, peers.end) ? peers.end : partition.end;
+}
+
+static void find_range_edges(const WindowBlock *block, Frame frame, int64_t offset, bool is_end, uint32_t *edges) {
     SortColumn order = block->order.items[0];
     const Vector *key = &block->rows.columns[order.position];
-    Reach reach = {order, key, offset, unit_of(key->type), tick, .is_near_edge = is_end ? offset < 0 : offset > 0};
+    Reach reach = {order, key, offset, unit_of(key->type), frame.tick, is_end};
+    // Hive scans from the row until one is further than the offset. Where that gives the frame's near edge, as for
+    // the end in `3 PRECEDING AND 1 PRECEDING`, the rows at just that distance are left out.
+    bool takes_ties = offset ? offset > 0 : is_end, has_distances = type_has_distances(key->type);
     uint32_t edge = 0;
     for (size_t row = 0; row < block->rows.row_count; row++) {
         Extent partition = block->partitions[row];
-        if (edge < partition.start)
-            edge = partition.start;
-        while (edge < partition.end && is_before_edge(&reach, edge, row, is_end))
-            edge++;
-        edges[row] = edge;
+        if (vector_is_null(key, row)) {
+            edges[row] = edge_of_null(&reach, frame.misplaces_nulls, partition, block->peers[row]);
+        } else if (!has_distances) {
+            edges[row] = edge_of_text(&reach, partition, block->peers[row]);
+        } else {
+            if (edge < partition.start)
+                edge = partition.start;
+            while (edge < partition.end && compare_with_reach(&reach, edge, row) < takes_ties)
+                edge++;
+            edges[row] = edge;
+        }
     }
 }
 
@@ -100,10 +116,10 @@ static const uint32_t *find_edges(const WindowBlock *block, Frame frame, bool is
     uint32_t *edges = NEW_UNFILLED(block->arena, uint32_t, block->rows.row_count);
     if (bound.kind != BOUND_UNBOUNDED && !frame.is_range) {
         find_row_edges(block, bound.kind == BOUND_OFFSET ? bound.offset : 0, is_end, edges);
-    } else if (bound.kind == BOUND_OFFSET && block->order.count) {
-        find_range_edges(block, bound.offset, frame.tick, is_end, edges);
-    } else if (bound.kind == BOUND_CURRENT_ROW && frame.ties_within_tick && block->order.count) {
-        find_range_edges(block, 0, frame.tick, is_end, edges);
+    } else if (bound.kind == BOUND_OFFSET) {
+        find_range_edges(block, frame, bound.offset, is_end, edges);
+    } else if (bound.kind == BOUND_CURRENT_ROW && frame.ties_within_tick) {
+        find_range_edges(block, frame, 0, is_end, edges);
     } else {
         const Extent *extents = bound.kind == BOUND_UNBOUNDED ? block->partitions : block->peers;
         for (size_t row = 0; row < block->rows.row_count; row++)

@@ -93,12 +93,23 @@ static bool skips_nulls(const WindowCall *call, const Batch *arguments) {
     return call->ignores_nulls || (!skips.is_null && skips.integer);
 }
 
+// Once a stream has ended, Hive no longer lets its last value leave the frame. This is the first row whose value may
+// stay.
+static uint32_t first_to_linger(const WindowCall *call, Extent partition, Extent frame) {
+    if (!call->is_streamed || frame.start == frame.end || frame.end < partition.end)
+        return frame.start;
+    Wide first = (Wide)partition.end - call->frame.end.offset + call->frame.start.offset;
+    return first < partition.start ? partition.start : first < frame.start ? (uint32_t)first : frame.start;
+}
+
 static Vector take_from_frames(const WindowBlock *block, const WindowCall *call, const Batch *arguments, bool is_last) {
     Counted counted = count_rows(block, arguments->columns, skips_nulls(call, arguments));
     const Extent *frames = window_frames(block, call->frame);
     Vector result = vector_new(block->arena, call->column->type, block->rows.row_count);
     for (size_t row = 0; row < block->rows.row_count; row++) {
         uint32_t start = counted.before[frames[row].start], end = counted.before[frames[row].end];
+        if (start == end && counted.before[first_to_linger(call, block->partitions[row], frames[row])] < end)
+            start--;
         Value value =
             start < end ? vector_get(arguments->columns, counted.rows[is_last ? end - 1 : start]) : value_null();
         vector_set(&result, row, block->carry.has_value && (!is_last || start == end) ? block->carry.value : value);
@@ -126,7 +137,9 @@ void window_carry_add(WindowCarry *carry, Arena *arena, const WindowCall *call, 
 
 Vector window_function(const WindowBlock *block, const WindowCall *call, const Batch *arguments) {
     switch (call->call->function->window) {
-    case WINDOW_AGGREGATE: return window_aggregate(block, call, arguments);
+    case WINDOW_AGGREGATE:
+        return (window_keeps_total(call) && !block->carry.state ? window_totals : window_aggregate)(block, call,
+                                                                                                    arguments);
     case WINDOW_ROW_NUMBER:
     case WINDOW_RANK:
     case WINDOW_DENSE_RANK:

@@ -19,32 +19,32 @@ static bool has_frame(const WindowCall *call) {
     return function == WINDOW_AGGREGATE || function == WINDOW_FIRST_VALUE || function == WINDOW_LAST_VALUE;
 }
 
-static bool reaches_start(const WindowCall *call, const WindowLayout *layout) {
-    return has_frame(call) &&
-           (call->frame.start.kind == BOUND_UNBOUNDED || (call->frame.is_range && !layout->order.count));
+static bool reaches_start(const WindowCall *call) {
+    return has_frame(call) && call->frame.start.kind == BOUND_UNBOUNDED;
 }
 
-static bool reaches_end(const WindowCall *call, const WindowLayout *layout) {
-    return has_frame(call) &&
-           (call->frame.end.kind == BOUND_UNBOUNDED || (call->frame.is_range && !layout->order.count));
+static bool reaches_end(const WindowCall *call) {
+    return has_frame(call) && call->frame.end.kind == BOUND_UNBOUNDED;
 }
 
-static bool needs_first_pass(const WindowCall *call, const WindowLayout *layout) {
+static bool needs_first_pass(const WindowCall *call) {
     WindowFunction function = call->call->function->window;
-    return reaches_end(call, layout) || function == WINDOW_NTILE || function == WINDOW_PERCENT_RANK ||
+    return reaches_end(call) || function == WINDOW_NTILE || function == WINDOW_PERCENT_RANK ||
            function == WINDOW_CUME_DIST;
 }
 
-static bool can_go_in_parts(const WindowCall *call, const WindowLayout *layout) {
+static bool can_go_in_parts(const WindowCall *call) {
     bool is_aggregate = call->call->function->window == WINDOW_AGGREGATE;
-    if (reaches_start(call, layout))
+    if (call->frame.misplaces_nulls)
+        return false;
+    if (reaches_start(call))
         return !is_aggregate || !(call->is_distinct || call->call->aggregator->keeps_values);
-    return !reaches_end(call, layout) && (!is_aggregate || window_aggregate_slides_exactly(call));
+    return !reaches_end(call) && (!is_aggregate || window_aggregate_slides_exactly(call));
 }
 
 bool window_can_go_in_parts(const WindowLayout *layout) {
     for (size_t i = 0; i < layout->call_count; i++)
-        if (!can_go_in_parts(&layout->calls[i], layout))
+        if (!can_go_in_parts(&layout->calls[i]))
             return false;
     return true;
 }
@@ -68,7 +68,7 @@ static void make_first_pass(const Passage *self, SpillRangeList parts) {
         Batch rows = read_part(self, arena, *part);
         size += rows.row_count;
         for (size_t i = 0; i < self->layout.call_count; i++)
-            if (reaches_end(&self->calls[i], &self->layout))
+            if (reaches_end(&self->calls[i]))
                 carry_rows(self, i, arena, &rows, rows.row_count);
         arena_free(arena);
     }
@@ -77,7 +77,7 @@ static void make_first_pass(const Passage *self, SpillRangeList parts) {
 }
 
 // The rows around each that must be in the same block.
-static Frame reach_of(const Passage *self, const WindowCall *call, const Batch *arguments) {
+static Frame reach_of(const WindowCall *call, const Batch *arguments) {
     FrameBound here = {BOUND_CURRENT_ROW, 0};
     WindowFunction function = call->call->function->window;
     if (function == WINDOW_LAG || function == WINDOW_LEAD) {
@@ -86,7 +86,7 @@ static Frame reach_of(const Passage *self, const WindowCall *call, const Batch *
     }
     if (!has_frame(call))
         return (Frame){function != WINDOW_ROW_NUMBER && function != WINDOW_NTILE, .start = here, .end = here};
-    if (reaches_end(call, &self->layout))
+    if (reaches_end(call))
         return (Frame){.start = here, .end = here};
     Frame frame = call->frame;
     if (frame.start.kind == BOUND_UNBOUNDED)
@@ -95,18 +95,19 @@ static Frame reach_of(const Passage *self, const WindowCall *call, const Batch *
 }
 
 // The block's first row that must wait for later ones, as the end; and the first that is needed from there on.
+// That includes the frame of the row before, from which a running total takes its next step.
 static Extent find_needed(const Passage *self, const WindowBlock *block) {
     uint32_t count = (uint32_t)block->rows.row_count, waiting = count - 1;
     const Extent **reaches = NEW_UNFILLED(block->arena, const Extent *, self->layout.call_count);
     for (size_t i = 0; i < self->layout.call_count; i++) {
         Batch arguments = rows_pick(block->arena, &block->rows, self->layout.arguments[i]);
-        reaches[i] = window_frames(block, reach_of(self, &self->calls[i], &arguments));
+        reaches[i] = window_frames(block, reach_of(&self->calls[i], &arguments));
         while (waiting && reaches[i][waiting - 1].end == count)
             waiting--;
     }
     Extent needed = {waiting, waiting};
     for (size_t i = 0; i < self->layout.call_count; i++)
-        needed.start = (uint32_t)size_min(needed.start, reaches[i][waiting].start);
+        needed.start = (uint32_t)size_min(needed.start, reaches[i][waiting ? waiting - 1 : 0].start);
     return needed;
 }
 
@@ -117,7 +118,7 @@ static void drop_rows(const Passage *self, const WindowBlock *block, size_t coun
     for (size_t i = 0; i < self->layout.call_count; i++) {
         self->carries[i].rows += count;
         self->carries[i].ranks += ranks;
-        if (reaches_start(&self->calls[i], &self->layout) && !reaches_end(&self->calls[i], &self->layout))
+        if (reaches_start(&self->calls[i]) && !reaches_end(&self->calls[i]) && !self->carries[i].total)
             carry_rows(self, i, block->arena, &block->rows, count);
     }
 }
@@ -135,10 +136,10 @@ static bool make_second_pass(const Passage *self, SpillRangeList parts, Receiver
         if (!held.rows.row_count)
             continue;
         WindowBlock block = window_block_new(self->run, arena, &self->layout, held.rows);
-        Batch results = window_block_work_out(block, &self->layout, self->carries);
-        bool is_last = i + 1 == parts.count;
-        Extent needed = is_last ? (Extent){0, (uint32_t)results.row_count} : find_needed(self, &block);
+        Extent needed = i + 1 == parts.count ? block.wanted : find_needed(self, &block);
         size_t end = size_max(sent, needed.end);
+        block.wanted = (Extent){(uint32_t)sent, (uint32_t)end};
+        Batch results = window_block_work_out(block, &self->layout, self->carries);
         wants_more =
             receiver_send(receiver, self->run, self->run->only_worker, rows_slice(arena, &results, sent, end - sent));
         drop_rows(self, &block, needed.start);
@@ -162,9 +163,11 @@ bool window_send_in_parts(const WindowLayout *layout, Run *run, const Spill *spi
     self.layout.calls = calls;
     bool has_first_pass = false;
     for (WindowCall *call = calls; call < calls + layout->call_count; call++) {
-        has_first_pass |= needs_first_pass(call, layout);
-        if (reaches_end(call, layout)) // all its rows are in the carry
+        has_first_pass |= needs_first_pass(call);
+        if (reaches_end(call)) // all its rows are in the carry
             call->frame = (Frame){.start = {BOUND_UNBOUNDED, 0}, .end = {BOUND_OFFSET, INT64_MIN}};
+        else if (window_keeps_total(call))
+            self.carries[call - calls].total = running_total_new(arena, call);
     }
     if (has_first_pass)
         make_first_pass(&self, parts);

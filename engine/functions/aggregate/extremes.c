@@ -185,10 +185,11 @@ static void bind_extreme(Arena *arena, Call *call) {
 }
 
 static const Function functions[] = {
-    {"min", .kind = FUNCTION_AGGREGATE, .signature = "any value -> type of value",
+    {"min", .kind = FUNCTION_AGGREGATE, .flags = FUNCTION_STREAMS, .signature = "any value -> type of value",
      .help = "The least value that is not NULL. Arrays and structs are compared member by member.",
      .example = "min(x) from (select explode(array('10', '9')) x) t", .result = "10", .bind = bind_extreme},
-    {"max", .kind = FUNCTION_AGGREGATE, .op = OPERATOR_MAX, .signature = "any value -> type of value",
+    {"max", .kind = FUNCTION_AGGREGATE, .flags = FUNCTION_STREAMS, .op = OPERATOR_MAX,
+     .signature = "any value -> type of value",
      .help = "The greatest value. The max of a struct finds the other fields of the row with the greatest first one.",
      .example = "max(x) from (select explode(array(10, 9)) x) t", .result = "10", .bind = bind_extreme},
 };

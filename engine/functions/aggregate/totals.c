@@ -91,6 +91,13 @@ static void merge_integer_totals(const Call *call, Arena *arena, void *state, co
     total->has_value |= other->has_value;
 }
 
+static void negate_integer_total(const Call *call, void *state) {
+    (void)call;
+    IntegerTotal *total = state;
+    bool has_wrapped = __builtin_sub_overflow(0, total->sum, &total->sum);
+    __builtin_sub_overflow((int32_t)has_wrapped, total->wraps, &total->wraps);
+}
+
 static Value finish_integer_sum(const Call *call, Arena *arena, const void *state) {
     (void)call, (void)arena;
     const IntegerTotal *total = state;
@@ -158,6 +165,16 @@ static void merge_real_totals(const Call *call, Arena *arena, void *state, const
     total->count += other->count;
 }
 
+// A sum's count only says that it has seen a value, which it has even once that is taken away.
+static int64_t negated_count(const Call *call, int64_t count) {
+    return call->function->op == OPERATOR_AVERAGE ? -count : count;
+}
+
+static void negate_real_total(const Call *call, void *state) {
+    RealTotal *total = state;
+    *total = (RealTotal){-total->sum, negated_count(call, total->count)};
+}
+
 static void merge_text_totals(const Call *call, Arena *arena, void *state, const void *later) {
     TextTotal *total = state;
     const TextTotal *other = later;
@@ -222,6 +239,21 @@ static void merge_decimal_totals(const Call *call, Arena *arena, void *state, co
     total->count += other->count;
 }
 
+static void negate_decimal_total(const Call *call, void *state) {
+    DecimalTotal *total = state;
+    total->wraps = __builtin_sub_overflow(0, total->sum, &total->sum) - total->wraps;
+    total->count = negated_count(call, total->count);
+}
+
+static bool narrow_decimal_total(const Call *call, void *state) {
+    DecimalTotal *total = state;
+    const Type *summed = call->prepared;
+    if (total->wraps == 0 && decimal_fits(total->sum, summed->precision))
+        return true;
+    *total = (DecimalTotal){.count = total->count};
+    return false;
+}
+
 static bool has_sum(const DecimalTotal *total, int precision) {
     return total->count != 0 && total->wraps == 0 && decimal_fits(total->sum, precision);
 }
@@ -253,18 +285,30 @@ static Value finish_decimal_average(const Call *call, Arena *arena, const void *
     return value_wide(average);
 }
 
-static const Aggregator integer_sum = {sizeof(IntegerTotal), add_integers,        merge_integer_totals,
-                                       finish_integer_sum,   add_integers_to_one, .lost = lost_integer_sum};
-static const Aggregator real_sum = {sizeof(RealTotal), add_reals, merge_real_totals, finish_real_sum,
-                                    .update_one = add_reals_to_one};
-static const Aggregator text_sum = {sizeof(TextTotal), add_texts, merge_text_totals, finish_real_sum,
-                                    .lost = lost_text};
-static const Aggregator decimal_sum = {sizeof(DecimalTotal), add_decimals,        merge_decimal_totals,
-                                       finish_decimal_sum,   add_decimals_to_one, .lost = lost_decimal_sum};
-static const Aggregator real_average = {sizeof(RealTotal), add_reals, merge_real_totals, finish_real_average,
-                                        .update_one = add_reals_to_one};
-static const Aggregator decimal_average = {sizeof(DecimalTotal),   add_decimals,        merge_decimal_totals,
-                                           finish_decimal_average, add_decimals_to_one, .lost = lost_decimal_sum};
+static const Aggregator integer_sum = {sizeof(IntegerTotal),          add_integers,
+                                       merge_integer_totals,          finish_integer_sum,
+                                       add_integers_to_one,           .lost = lost_integer_sum,
+                                       .negate = negate_integer_total};
+static const Aggregator real_sum = {
+    sizeof(RealTotal),          add_reals, merge_real_totals, finish_real_sum, .update_one = add_reals_to_one,
+    .negate = negate_real_total};
+static const Aggregator text_sum = {sizeof(TextTotal), add_texts,         merge_text_totals,
+                                    finish_real_sum,   .lost = lost_text, .negate = negate_real_total};
+static const Aggregator decimal_sum = {sizeof(DecimalTotal),          add_decimals,
+                                       merge_decimal_totals,          finish_decimal_sum,
+                                       add_decimals_to_one,           .lost = lost_decimal_sum,
+                                       .negate = negate_decimal_total};
+static const Aggregator real_average = {
+    sizeof(RealTotal),          add_reals, merge_real_totals, finish_real_average, .update_one = add_reals_to_one,
+    .negate = negate_real_total};
+static const Aggregator decimal_average = {sizeof(DecimalTotal),
+                                           add_decimals,
+                                           merge_decimal_totals,
+                                           finish_decimal_average,
+                                           add_decimals_to_one,
+                                           .lost = lost_decimal_sum,
+                                           .negate = negate_decimal_total,
+                                           .narrow = narrow_decimal_total};
 
 // The digits that a decimal type gains when it is given `extra`.
 static int digits_gained(const Type *type, int extra) {
@@ -315,7 +359,7 @@ static const Function functions[] = {
              "different combinations that have no NULL.",
      .example = "count(x) from (select explode(array(1, null, 3)) x) t", .result = "2",
      .aggregator = &count_aggregator},
-    {"sum", .kind = FUNCTION_AGGREGATE,
+    {"sum", .op = OPERATOR_SUM, .kind = FUNCTION_AGGREGATE, .flags = FUNCTION_STREAMS,
      .signature = "integer value -> bigint\n"
                   "decimal value -> decimal\n"
                   "float|double|timestamp value as double -> double\n"
@@ -324,7 +368,7 @@ static const Function functions[] = {
          "The total, or NULL if there are no values. Integers wrap around at 64 bits. A decimal gains ten digits of "
          "precision, and is NULL if it does not fit.",
      .example = "sum(x) from (select explode(array(1, null, 3)) x) t", .result = "4", .bind = bind_sum},
-    {"avg", .op = OPERATOR_AVERAGE, .kind = FUNCTION_AGGREGATE,
+    {"avg", .op = OPERATOR_AVERAGE, .kind = FUNCTION_AGGREGATE, .flags = FUNCTION_STREAMS,
      .signature = "number|text|timestamp value -> double or decimal",
      .help = "The mean of the values that are not NULL. A decimal gains four digits of scale.",
      .example = "avg(x) from (select explode(array(1, null, 4)) x) t", .result = "2.5", .bind = bind_average},
