@@ -50,6 +50,13 @@ typedef struct AstBuckets {
     Span span;
 } AstBuckets;
 
+// LIKE FILE PARQUET 'path'.
+typedef struct AstModelFile {
+    AstName format;
+    const char *path; // NULL if there is no such clause
+    Span path_span;
+} AstModelFile;
+
 typedef struct AstCreateTable {
     AstTableName name;
     bool is_temporary, is_external, is_transactional, if_not_exists;
@@ -60,6 +67,7 @@ typedef struct AstCreateTable {
     AstRowFormat row_format;
     AstFileFormat file_format;
     Properties properties;
+    AstModelFile like_file;
     AstTableName like; // may be absent
     AstQuery *query;   // may be NULL
 } AstCreateTable;
@@ -178,7 +186,8 @@ typedef struct AstShow {
     AstName database;
     AstTableName table;
     AstPartition partition;
-    const char *pattern; // or the name of the property, the setting or the function
+    const char *pattern;    // or the name of the property, the setting or the function
+    const char *table_type; // SHOW TABLES WHERE
     bool has_like, is_sorted;
     AstNameList column_path; // DESCRIBE t a.b.$elem$
     AstCondition where;      // SHOW PARTITIONS

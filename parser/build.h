@@ -122,3 +122,6 @@ AstStatement *ast_alter(Arena *arena, AstObjectKind object, AstTableName name, A
 
 // STORED BY with a bare name. Fails unless Hive knows it.
 const char *ast_handler(AstName name);
+
+// The WHERE of SHOW TABLES. Returns the type, and fails unless both names are known.
+const char *ast_table_type(AstName column, const char *type, Span span);

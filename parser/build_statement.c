@@ -70,3 +70,16 @@ bool ast_is_looser_than_sum(const AstExpr *expr) {
            word_set_has("concat & | = <> < <= > >= <=> like rlike likeany likeall in between not and or",
                         text_of(expr->call.name.text));
 }
+
+const char *ast_table_type(AstName column, const char *type, Span span) {
+    static const char *const types[] = {"MANAGED_TABLE", "EXTERNAL_TABLE", "VIRTUAL_VIEW", "MATERIALIZED_VIEW"};
+    if (!string_equal(column.text, "table_type"))
+        fail_at(column.span, ERROR_INVALID, "SHOW TABLES filters only on table_type" HINT "for names, write LIKE");
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (string_equal(type, types[i]))
+            return type;
+    fail_at(span, ERROR_INVALID,
+            "no type of table named %s" HINT
+            "they are MANAGED_TABLE, EXTERNAL_TABLE, VIRTUAL_VIEW and MATERIALIZED_VIEW",
+            type);
+}

@@ -40,6 +40,7 @@ static bool is_keyword_by_context(const Parser *parser, TokenKind keyword) {
     case TOKEN_RESPECT: return next == TOKEN_NULLS;
     case TOKEN_WITHIN: return next == TOKEN_GROUP;
     case TOKEN_TIMESTAMPLOCALTZ: return next == TOKEN_STRING_LITERAL;
+    case TOKEN_FILE: return next == TOKEN_IDENTIFIER && parser_peek(parser, 2).kind == TOKEN_STRING_LITERAL;
     case TOKEN_ADMIN: return next == TOKEN_OPTION;
     case TOKEN_LEADING:
     case TOKEN_TRAILING: return next != TOKEN_CLOSE;

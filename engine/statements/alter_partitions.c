@@ -1,6 +1,8 @@
 // ALTER TABLE's changes to the set of partitions.
+#include "engine/bind/bind.h"
 #include "engine/statements/ddl.h"
 #include "engine/statements/subject.h"
+#include "parser/build.h"
 #include "values/value_text.h"
 
 static Partition new_partition(const StatementRun *run, const Table *table, const AstPartition *clause) {
@@ -38,10 +40,21 @@ void alter_add_partitions(const StatementRun *run, const AstAlter *ast, const Ta
 typedef struct PartitionTest {
     size_t column;
     const char *comparison, *value;
+    AstExpr *pattern; // of LIKE, which has no value
 } PartitionTest;
 
-static bool passes(Arena *arena, const Table *table, PartitionTest test, const Partition *partition) {
+// The binder works out a call of constants.
+static bool is_like(const StatementRun *run, const char *value, AstExpr *pattern) {
+    AstExpr *text = ast_literal(run->arena, AST_LITERAL_STRING, text_of(value), pattern->span);
+    const AstExpr *like = ast_binary(run->arena, "like", text, pattern->span, pattern, pattern->span);
+    return bind_row_expr(run->arena, run->environment, like, (ColumnList){0})->constant.integer;
+}
+
+static bool passes(const StatementRun *run, const Table *table, PartitionTest test, const Partition *partition) {
+    Arena *arena = run->arena;
     const char *value = partition->values.items[test.column];
+    if (test.pattern)
+        return is_like(run, value, test.pattern);
     bool is_unequal = string_equal(test.comparison, "<>");
     if (string_equal(test.value, DEFAULT_PARTITION_NAME))
         return string_equal(value, DEFAULT_PARTITION_NAME) != is_unequal;
@@ -56,12 +69,18 @@ static bool passes(Arena *arena, const Table *table, PartitionTest test, const P
 static PartitionTest test_of(const StatementRun *run, const Table *table, AstPartitionValue *ast) {
     if (ast->value->kind == AST_EXPR_LITERAL && ast->value->literal.kind == AST_LITERAL_NULL)
         behaviour_require(&run->environment->behaviours, BEHAVIOUR_COMPUTED_PARTITION_VALUES, ast->span);
+    size_t column = subject_partition_column(run, table, ast->column);
+    if (string_equal(ast->comparison, "like")) {
+        if (!type_is_string(table->partition_columns.items[column].type))
+            fail_at(ast->span, ERROR_TYPE, "LIKE needs a partition column of text" HINT "compare with >= and <");
+        return (PartitionTest){column, .pattern = ast->value};
+    }
     AstPartition alone = {.values = {.items = ast, .count = 1}, .span = ast->span};
     const char *value = subject_partition_values(run, table, &alone).items[0].value;
     if (string_equal(value, DEFAULT_PARTITION_NAME) && !string_equal(ast->comparison, "=") &&
         !string_equal(ast->comparison, "<>"))
         fail_at(ast->span, ERROR_INVALID, "the default partition has no order" HINT "compare it with = or <>");
-    return (PartitionTest){subject_partition_column(run, table, ast->column), ast->comparison, value};
+    return (PartitionTest){column, ast->comparison, .value = value};
 }
 
 // Those that the clause's equalities leave, so that a long list of partitions does not read them all for each.
@@ -90,7 +109,7 @@ static size_t drop_matching(const StatementRun *run, const Table *table, const A
     LIST_EACH (partition, partitions) {
         bool matches = true;
         LIST_EACH (test, tests)
-            matches = matches && passes(run->arena, table, *test, partition);
+            matches = matches && passes(run, table, *test, partition);
         if (matches)
             catalog_drop_partition(run->environment->warehouse, subject_for_removal(run, table), partition);
         dropped += matches;

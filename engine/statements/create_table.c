@@ -1,10 +1,13 @@
 // CREATE TABLE. The columns come from a list, from another table (LIKE) or from a query (AS).
+#include "common/word_set.h"
 #include "engine/bind/write/storage_clauses.h"
 #include "engine/statements/ddl.h"
 #include "engine/statements/subject.h"
 #include "engine/statements/table_parts.h"
+#include "engine/statements/transfer.h"
 #include "engine/statements/write.h"
 #include "engine/statements/write_warnings.h"
+#include "storage/file_tables.h"
 #include "storage/formats/format.h"
 
 static void take_declared_columns(const StatementRun *run, const AstCreateTable *ast, Table *table) {
@@ -29,6 +32,25 @@ static void take_likeness(const StatementRun *run, const Table *model, Table *ta
     table->declared_columns = model->declared_columns;
     table->lacks_member_case = model->lacks_member_case;
     table->storage = model->storage;
+}
+
+// Only the columns: the table's format is what the statement says, or the default.
+static void take_file_columns(const StatementRun *run, const AstModelFile *model, Table *table) {
+    bool is_orc = string_equal(model->format.text, "orc");
+    if (!is_orc && !string_equal(model->format.text, "parquet"))
+        fail_at(model->format.span, ERROR_INVALID, "LIKE FILE takes only ORC and PARQUET");
+    PathList matches = paths_match(run->environment->warehouse, model->path, false);
+    if (matches.count != 1 || matches.items[0].entry.kind == ENTRY_FOLDER)
+        fail_at(model->path_span, ERROR_IO, "%s is not one file" HINT "map the cluster's folders with --map",
+                model->path);
+    DataFile file = transfer_data_files(run, matches).items[0];
+    if (!word_is(format_of_file(run->arena, file), model->format.text))
+        fail_at(model->path_span, ERROR_DATA, "%s is not stored as %s", model->path, model->format.written);
+    FieldList fields = file_table_of(run->arena, file, (CsvOptions){0})->columns;
+    LIST_EACH (field, fields)
+        LIST_PUSH(run->arena, table->columns,
+                  (Field){field->name, field->type,
+                          .comment = is_orc ? "Inferred from Orc file." : "Inferred from Parquet file."});
 }
 
 // In the versions that allow it, a second k becomes k_1, unless it is another table's.
@@ -151,6 +173,8 @@ void create_table_run(const StatementRun *run, const AstCreateTable *ast) {
         take_likeness(run, subject_table(run, ast->like), &table);
     else
         take_declared_columns(run, ast, &table);
+    if (ast->like_file.path)
+        take_file_columns(run, &ast->like_file, &table);
     take_properties(run, ast, &table);
     take_storage(run, ast, &table);
     // The rows of a query are written with the types that they have.

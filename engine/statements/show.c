@@ -10,6 +10,20 @@ static void show_databases(const StatementRun *run, const AstShow *ast) {
     listing_send_names(run, "database_name", listing_matches(run, names, ast->pattern, "%_"));
 }
 
+static const char *listed_type(const StatementRun *run, const char *database, const char *name) {
+    return table_type(subject_as_listed(run, warehouse_find_table(run->environment->warehouse, database, name)));
+}
+
+static void show_types(const StatementRun *run, const char *database, StringList names) {
+    RowSet *listing = listing_new(run, "tab_name table_type");
+    if (names.count)
+        LISTING_ADD(listing, listing_pad(run->arena, "# Table Name"), listing_pad(run->arena, "Table Type"));
+    LIST_EACH (name, names)
+        LISTING_ADD(listing, listing_pad(run->arena, *name),
+                    listing_pad(run->arena, listed_type(run, database, *name)));
+    listing_send(run, listing);
+}
+
 static void show_tables(const StatementRun *run, const AstShow *ast) {
     Warehouse *warehouse = run->environment->warehouse;
     const char *database = subject_database(run, ast->database)->name;
@@ -18,13 +32,17 @@ static void show_tables(const StatementRun *run, const AstShow *ast) {
         describe_files(run, ast, database, names);
         return;
     }
-    AstObjectKind wanted = ast->kind == AST_SHOW_VIEWS ? AST_OBJECT_VIEW : AST_OBJECT_MATERIALIZED_VIEW;
+    const char *wanted = ast->kind == AST_SHOW_VIEWS                ? "VIRTUAL_VIEW"
+                         : ast->kind == AST_SHOW_MATERIALIZED_VIEWS ? "MATERIALIZED_VIEW"
+                                                                    : ast->table_type;
     StringList shown = {0};
     LIST_EACH (name, names)
-        if (ast->kind == AST_SHOW_TABLES ||
-            subject_object_kind(warehouse_find_table(warehouse, database, *name)) == wanted)
+        if (!wanted || string_equal(listed_type(run, database, *name), wanted))
             LIST_PUSH(run->arena, shown, *name);
-    listing_send_names(run, "tab_name", shown);
+    if (ast->detail == AST_DETAIL_EXTENDED)
+        show_types(run, database, shown);
+    else
+        listing_send_names(run, "tab_name", shown);
 }
 
 static void show_columns(const StatementRun *run, const AstShow *ast) {

@@ -88,6 +88,8 @@ void view_create(const StatementRun *run, const AstCreateView *ast) {
     Warehouse *warehouse = run->environment->warehouse;
     if (ast->or_replace && ast->if_not_exists)
         fail_at(ast->name.span, ERROR_INVALID, "OR REPLACE and IF NOT EXISTS contradict each other");
+    if (ast->query->kind == AST_QUERY_SELECT && !ast->query->select->from)
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_VIEW_WITHOUT_FROM, ast->query->span);
     QualifiedName name = subject_new_name(run, ast->name);
     Table view = {.database = name.database,
                   .name = name.name,

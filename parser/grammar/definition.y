@@ -83,6 +83,16 @@ msck_action
 create_table
     : table_head LIKE table_name row_format file_format opt_location table_properties
         { $$->like = $3; $$->row_format = $4; $$->file_format = $5; $$->location = $6; $$->properties = $7; }
+    | table_head LIKE FILE name string partitioned_by row_format file_format opt_location table_properties
+        {
+            NEEDS(TABLE_LIKE_FILE, @3);
+            $$->like_file = (AstModelFile){$name, $string, @string};
+            $$->partitioned_by = $partitioned_by;
+            $$->row_format = $row_format;
+            $$->file_format = $file_format;
+            $$->location = $opt_location;
+            $$->properties = $table_properties;
+        }
     | table_head opt_schema opt_comment partitioned_by opt_buckets opt_skewed_by row_format file_format opt_location
       table_properties as_query
         {

@@ -7,14 +7,17 @@
 %nterm <AstStatement *> show_statement;
 %nterm <AstName> in_database;
 %nterm <const char *> pattern opt_pattern like_pattern function_pattern;
-%nterm <AstDetail> detail extended;
+%nterm <AstDetail> detail extended tables;
 %nterm <AstNameList> column_path opt_column_path;
 %nterm <AstOrdering> opt_ordering;
 %nterm <bool> opt_sorted;
 
 show_statement
     : SHOW databases like_pattern                      { $$ = SHOW(SHOW_DATABASES, .pattern = $3); }
-    | SHOW TABLES in_database opt_pattern              { $$ = SHOW(SHOW_TABLES, .database = $3, .pattern = $4); }
+    | SHOW tables in_database opt_pattern  { $$ = SHOW(SHOW_TABLES, .detail = $2, .database = $3, .pattern = $4); }
+    | SHOW tables in_database WHERE name "=" string
+        { NEEDS(SHOW_TABLE_TYPES, @4);
+          $$ = SHOW(SHOW_TABLES, .detail = $2, .database = $3, .table_type = ast_table_type($5, $7, @7)); }
     | SHOW VIEWS in_database opt_pattern               { $$ = SHOW(SHOW_VIEWS, .database = $3, .pattern = $4); }
     | SHOW MATERIALIZED VIEWS in_database opt_pattern
         { NEEDS(SHOW_MATERIALIZED_VIEWS, @2); $$ = SHOW(SHOW_MATERIALIZED_VIEWS, .database = $4, .pattern = $5); }
@@ -43,6 +46,11 @@ show_statement
     | describe FUNCTION extended function_pattern   { $$ = SHOW(DESCRIBE_FUNCTION, .detail = $3, .pattern = $4); }
     | describe detail table_name opt_partition opt_column_path
         { $$ = SHOW(DESCRIBE_TABLE, .detail = $2, .table = $3, .partition = $4, .column_path = $5); }
+    ;
+
+tables
+    : TABLES           { $$ = AST_DETAIL_PLAIN; }
+    | EXTENDED TABLES  { NEEDS(SHOW_TABLE_TYPES, @1); $$ = AST_DETAIL_EXTENDED; }
     ;
 
 describe: DESCRIBE | DESC;

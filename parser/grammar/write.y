@@ -96,6 +96,7 @@ partition_value
 partition_test
     : name equal_sign constant  { $$ = ast_partition_value($1, $2, $3, @$); }
     | name order_sign constant  { $$ = ast_partition_value($1, $2, $3, @$); }
+    | name LIKE text            { NEEDS(DROP_PARTITIONS_LIKE, @2); $$ = ast_partition_value($1, "like", $3, @$); }
     ;
 
 // UPDATE and MERGE.

@@ -43,6 +43,14 @@ class ValuesTest(SkepTest):
         described = [[cell.strip() for cell in row[:2]] for row in self.rows("describe t")]
         self.assertEqual(described, [[column.name, column.type] for column in sample.COLUMNS])
 
+    def test_like_file_takes_the_columns(self):
+        create = "create table t like file {} '/d/sample-hive4-v1-gzip.parquet' partitioned by (p int)"
+        mapped = ("--scratch", "--map", f"/d={FILES}")
+        rows = self.rows(create.format("parquet") + "; describe t", *mapped)
+        wanted = [[column.name, column.type] for column in sample.COLUMNS] + [["p", "int"]]
+        self.assertEqual([[cell.strip() for cell in row[:2]] for row in rows[: len(wanted)]], wanted)
+        self.assertIn("is not stored as orc", self.skep(*mapped, "-e", create.format("orc")).stderr)
+
     def test_types_that_hive_lacks(self):
         row = ["255", "4294967295", "18446744073709551615", "-1.5", "abc", "1969-12-31 23:59:59.999999999", "1500"]
         script = "select * from rare; select `odd name: 1.0` from rare"
