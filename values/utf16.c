@@ -40,6 +40,15 @@ Text utf16_slice(Arena *arena, Text text, size_t start, size_t end) {
     return buffer_text(&out);
 }
 
+Text utf16_cut_pairs(Arena *arena, Text text) {
+    Buffer out = {.arena = arena};
+    for (size_t offset = 0, start = 0; start < text.length; start = offset) {
+        bool is_pair = utf8_decode(text, &offset) >= UTF16_FIRST_PAIRED;
+        buffer_add(&out, is_pair ? TEXT("??") : text_slice(text, start, offset));
+    }
+    return buffer_text(&out);
+}
+
 size_t utf16_encode(uint16_t *units, Text text) {
     size_t count = 0;
     for (size_t offset = 0; offset < text.length;) {

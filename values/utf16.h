@@ -24,6 +24,9 @@ size_t utf16_length(Text text);
 // The units of UTF-8 text from `start` up to `end`, or to its end. As in Java, half of a pair becomes '?'.
 Text utf16_slice(Arena *arena, Text text, size_t start, size_t end);
 
+// The text with each of its pairs cut in two, and so with "??" for each.
+Text utf16_cut_pairs(Arena *arena, Text text);
+
 // Writes the units of UTF-8 text, and returns how many. `units` has room for one for each byte.
 size_t utf16_encode(uint16_t *units, Text text);
 

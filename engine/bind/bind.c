@@ -2,6 +2,7 @@
 
 #include "engine/bind/expr/epochs.h"
 #include "engine/bind/expr/expr.h"
+#include "engine/bind/expr/raw_values.h"
 #include "engine/bind/fetched.h"
 #include "engine/bind/query.h"
 #include "engine/bind/strict.h"
@@ -84,6 +85,11 @@ static void bind_queries(Binder *binder, BoundStatement *bound, const AstStateme
     }
 }
 
+static void check_to_run(Arena *arena, const Environment *environment, const Plan *plan) {
+    strict_check(arena, environment, plan);
+    raw_values_check(arena, environment, plan);
+}
+
 const BoundStatement *bind_statement(Arena *arena, const Environment *environment, const AstStatement *statement) {
     BoundStatement *bound = MAKE(arena, BoundStatement, .ast = statement);
     Binder *binder = binder_new(arena, environment);
@@ -97,10 +103,10 @@ const BoundStatement *bind_statement(Arena *arena, const Environment *environmen
     }
     bound->reads_clock = binder->reads_clock;
     if (bound->query && !bound->view_text)
-        strict_check(arena, environment, bound->query);
+        check_to_run(arena, environment, bound->query);
     LIST_EACH (write, bound->writes)
         if (write->kind != WRITE_CHANGES)
-            strict_check(arena, environment, write->plan);
+            check_to_run(arena, environment, write->plan);
     return bound;
 }
 

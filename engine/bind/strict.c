@@ -27,8 +27,9 @@ static bool loses_digits(const Call *call, const Argument *exact, const Argument
     if ((kind == TYPE_BIGINT || kind == TYPE_DECIMAL) && type_is_string(other->given) &&
         call_behaves(call, BEHAVIOUR_SAFETY_COVERS_ALL_TEXT))
         return true;
-    // Beside a column, a constant is read as one of its type.
-    return kind == TYPE_BIGINT && other->given->kind == TYPE_STRING && !(exact->is_column && other->constant);
+    // Beside a column, a literal is read as one of its type.
+    return kind == TYPE_BIGINT && other->given->kind == TYPE_STRING &&
+           !(exact->is_column && other->constant && !other->is_folded);
 }
 
 typedef struct TypeCheck {

@@ -1,4 +1,5 @@
 // Comparisons, and the functions that choose a value by comparing. Binding decides the type in which two values meet.
+#include "engine/functions/comparison.h"
 #include "engine/functions/kernel.h"
 #include "engine/functions/relation.h"
 #include "engine/state/environment.h"
@@ -23,12 +24,12 @@ static bool needs_own_scales(const Type *a, const Type *b, const Type *common) {
     return a->kind == TYPE_DECIMAL && b->kind == TYPE_DECIMAL && (common->scale < a->scale || common->scale < b->scale);
 }
 
-// The constant that is compared with a bare column, or NULL. The column is the other argument.
-static const Argument *constant_beside_column(const Call *call, const Type **column_type) {
+// The literal that is compared with a bare column, or NULL. The column is the other argument.
+static const Argument *literal_beside_column(const Call *call, const Type **column_type) {
     for (size_t i = 0; i < 2; i++) {
         const Argument *constant = &call->arguments[i], *column = &call->arguments[1 - i];
         *column_type = column->given;
-        if (column->is_column && constant->constant && !constant->constant->is_null)
+        if (column->is_column && constant->constant && !constant->is_folded && !constant->constant->is_null)
             return constant;
     }
     return NULL;
@@ -37,7 +38,7 @@ static const Argument *constant_beside_column(const Call *call, const Type **col
 // Hive reads such a constant as a value of the column's type, if it is one. NULL where that does not apply.
 static const Type *type_taken_from_column(const Call *call) {
     const Type *column;
-    const Argument *constant = constant_beside_column(call, &column);
+    const Argument *constant = literal_beside_column(call, &column);
     if (!constant)
         return NULL;
     if (constant->given->kind != TYPE_STRING)
@@ -52,7 +53,7 @@ static const Type *type_taken_from_column(const Call *call) {
 // NULL unless a CHAR column is compared with constant text, as a CHAR.
 static const Type *char_beside_string(Arena *arena, const Call *call) {
     const Type *column;
-    const Argument *constant = constant_beside_column(call, &column);
+    const Argument *constant = literal_beside_column(call, &column);
     if (!constant || column->kind != TYPE_CHAR || constant->given->kind != TYPE_STRING)
         return NULL;
     size_t length = utf8_length(constant->constant->text);
@@ -64,7 +65,7 @@ static const Type *char_beside_string(Arena *arena, const Call *call) {
 // False unless a DECIMAL column is compared with constant text that is read as a decimal.
 static bool bind_decimal_beside_text(Arena *arena, Call *call) {
     const Type *column;
-    const Argument *constant = constant_beside_column(call, &column);
+    const Argument *constant = literal_beside_column(call, &column);
     Decimal number;
     if (!constant || column->kind != TYPE_DECIMAL || constant->given->kind != TYPE_STRING ||
         !decimal_parse_exact(constant->constant->text, &number) ||
@@ -105,17 +106,17 @@ static Vector never(Invocation *invocation, const Vector *arguments, size_t coun
     return vector_constant(invocation->arena, &type_boolean, value_boolean(false));
 }
 
-static bool spells_number(Text text, const Type *column) {
-    double number;
-    return number_parse_double(text, &number) && (!type_is_integer(column) || text_trim(text).length == text.length);
+bool comparison_reads_number(Text text, const Type *column, double *number) {
+    return number_parse_double(text, number) && (!type_is_integer(column) || text_trim(text).length == text.length);
 }
 
 // An integer or floating column never equals a literal that is no number: Hive says false there, not NULL.
 static void bind_equality(Arena *arena, Call *call) {
+    double number;
     const Type *column;
-    const Argument *constant = constant_beside_column(call, &column);
-    if (constant && !constant->is_folded && constant->given->kind == TYPE_STRING && type_is_numeric(column) &&
-        column->kind != TYPE_DECIMAL && !spells_number(constant->constant->text, column) &&
+    const Argument *constant = literal_beside_column(call, &column);
+    if (constant && constant->given->kind == TYPE_STRING && type_is_numeric(column) && column->kind != TYPE_DECIMAL &&
+        !comparison_reads_number(constant->constant->text, column, &number) &&
         call_behaves(call, BEHAVIOUR_NUMBERS_DIFFER_FROM_WORDS)) {
         call->vector = never;
         call->flags |= FUNCTION_SEES_NULLS;
@@ -276,9 +277,9 @@ static const Function functions[] = {
      .help = "Written value [NOT] BETWEEN low AND high. The same as value >= low AND value <= high, but always NULL if "
              "low is.",
      .example = "5 between 1 and 5", .result = "true", .bind = bind_between, .vector = between},
-    {"nullif", .flags = FUNCTION_SEES_NULLS | FUNCTION_PASSES_FIRST_NULL, .signature = "any a, any b -> type of a",
-     .help = "NULL if b, cast to the type of a, equals a. Otherwise a.", .example = "nullif(0, 0)", .result = "NULL",
-     .bind = bind_nullif, .vector = nullif},
+    {"nullif", .op = OPERATOR_NULLIF, .flags = FUNCTION_SEES_NULLS | FUNCTION_PASSES_FIRST_NULL,
+     .signature = "any a, any b -> type of a", .help = "NULL if b, cast to the type of a, equals a. Otherwise a.",
+     .example = "nullif(0, 0)", .result = "NULL", .bind = bind_nullif, .vector = nullif},
     {"greatest", .flags = FUNCTION_PICKS_ARGUMENT, .signature = EXTREME,
      .help = "The greatest argument, or NULL if any is NULL.", .example = "greatest(3, 9, 4)", .result = "9",
      .bind = bind_extreme, .row = greatest},

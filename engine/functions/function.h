@@ -104,6 +104,7 @@ typedef enum Operator {
     OPERATOR_DIVIDE,
     OPERATOR_DIVIDE_WHOLE,
     OPERATOR_CONCAT,
+    OPERATOR_NULLIF,
     OPERATOR_STRUCT,
     OPERATOR_COUNT,
     OPERATOR_MAX,
@@ -155,6 +156,7 @@ typedef enum FunctionFlag {
     FUNCTION_HOLDS_ARGUMENTS = 1 << 20, // its result is made of them, as an array is
     FUNCTION_PICKS_ARGUMENT = 1 << 21,  // its result is one of them
     FUNCTION_TESTS_INT = 1 << 22,       // takes a BIGINT, FLOAT or DOUBLE as an INT, so that 0.5 is false
+    FUNCTION_GIVES_RAW_VALUE = 1 << 23, // see BEHAVIOUR_NULLIF_OF_RAW_VALUES
 } FunctionFlag;
 
 // What a function takes out of its first argument, by the arguments that follow. A table function takes a part for each

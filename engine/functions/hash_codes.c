@@ -144,6 +144,44 @@ static uint32_t murmur_decimal(Decimal decimal) {
     return murmur_number((UnsignedWide)digits, size);
 }
 
+// Bytes, highest first, as murmur_number takes them.
+typedef struct Packed {
+    UnsignedWide bits;
+    size_t size;
+} Packed;
+
+static void pack(Packed *packed, uint64_t bits, size_t size) {
+    packed->bits = packed->bits << 8 * size | bits;
+    packed->size += size;
+}
+
+// Hadoop's VLong: a small number alone, or else a byte for its sign and size, and then its own.
+static void pack_variable(Packed *packed, int64_t number) {
+    enum { LEAST_ALONE = -112, NEGATIVE_BASE = -120 };
+    if (number >= LEAST_ALONE && number <= INT8_MAX) {
+        pack(packed, (uint8_t)number, 1);
+        return;
+    }
+    uint64_t magnitude = (uint64_t)(number < 0 ? ~number : number);
+    int size = 8 - __builtin_clzll(magnitude) / 8;
+    pack(packed, (uint8_t)((number < 0 ? NEGATIVE_BASE : LEAST_ALONE) - size), 1);
+    pack(packed, magnitude, (size_t)size);
+}
+
+// Of its stored form: 31 bits of seconds, then any fraction with its digits reversed, then any more bits of seconds.
+static uint32_t murmur_timestamp(Wide timestamp) {
+    int64_t seconds = timestamp_seconds(timestamp), high = seconds >> 31, reversed = 0;
+    for (int64_t nanos = timestamp_nanos(timestamp), i = 0; i < NANOS_DIGITS; i++, nanos /= 10)
+        reversed = reversed * 10 + nanos % 10;
+    bool has_more = high || reversed;
+    Packed packed = {((uint32_t)seconds & INT32_MAX) | (uint32_t)has_more << 31, sizeof(int32_t)};
+    if (has_more)
+        pack_variable(&packed, high ? ~reversed : reversed);
+    if (high)
+        pack_variable(&packed, high);
+    return murmur_number(packed.bits, packed.size < sizeof packed.bits ? packed.size : sizeof packed.bits);
+}
+
 static uint32_t murmur_hash(const Type *type, Value value) {
     if (value.is_null)
         return 0;
@@ -161,9 +199,7 @@ static uint32_t murmur_hash(const Type *type, Value value) {
     case TYPE_DOUBLE: return murmur_number(double_bits((double)(int64_t)double_bits(value.real)), sizeof(double));
     case TYPE_DECIMAL: return murmur_decimal(decimal_of(value.wide, type));
     case TYPE_TIMESTAMP:
-    case TYPE_INSTANT:
-        fail(ERROR_UNSUPPORTED, "murmur_hash does not take a timestamp" DETAIL
-                                "Hive's answer depends on how it holds one in memory" HINT "cast it to a string");
+    case TYPE_INSTANT: return murmur_timestamp(value.wide);
     default: return murmur_number(hash_code(type, value), sizeof(int32_t));
     }
 }
@@ -209,8 +245,8 @@ static const Function functions[] = {
      .help = "The hash code by which Hive 2 chooses a bucket. An INT is its own code, and that of NULL is 0.",
      .example = "hash('abc')", .result = "96354", .bind = bind_hash, .row = hash_row},
     {"murmur_hash", .flags = FUNCTION_SEES_NULLS | FUNCTION_GIVES_HASH, .signature = "[any value...] -> int",
-     .help = "The hash code by which Hive 3 chooses a bucket. It takes no TIMESTAMP here.", .example = "murmur_hash(1)",
-     .result = "1321152925", .row = murmur_hash_row},
+     .help = "The hash code by which Hive 3 chooses a bucket.", .example = "murmur_hash(1)", .result = "1321152925",
+     .row = murmur_hash_row},
 };
 
 const FunctionFamily hash_functions = {"Hash codes", functions, COUNT_OF(functions)};

@@ -59,11 +59,11 @@ static Value power(Invocation *invocation, const Value *arguments) {
     return value_real(fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent));
 }
 
-// Beside a DOUBLE, a decimal becomes one directly.
+// Beside a FLOAT or a DOUBLE, a decimal becomes one directly.
 static void bind_logarithm(Arena *arena, Call *call) {
     (void)arena;
     for (size_t i = 0; i < call->argument_count; i++)
-        if (call->arguments[i].given->kind == TYPE_DOUBLE)
+        if (call->arguments[i].given->layout == LAYOUT_REAL)
             call->flags &= ~(unsigned)FUNCTION_NARROWS_DECIMALS;
 }
 

@@ -1,4 +1,6 @@
 // NOT, the IS tests, and IN.
+#include <math.h>
+
 #include "engine/functions/kernel.h"
 #include "values/value_set.h"
 
@@ -80,6 +82,18 @@ static inline bool is_among_texts(const ValueSet *choices, Text text) {
     return false;
 }
 
+// Java's set of the constants tells -0.0 from 0.0.
+static bool lacks_this_zero(const Call *call, const Vector *arguments, Value value) {
+    if (arguments->type->layout != LAYOUT_REAL || value.real != 0)
+        return false;
+    for (size_t i = 1; i < call->argument_count; i++) {
+        Value choice = vector_get(&arguments[i], 0);
+        if (!choice.is_null && choice.real == 0 && !signbit(choice.real) == !signbit(value.real))
+            return false;
+    }
+    return true;
+}
+
 static Vector in_constants(Invocation *invocation, const Vector *arguments, size_t count) {
     Vector result = kernel_nullable_result(invocation->arena, &type_boolean, arguments, 1, count);
     if (count == 0)
@@ -92,7 +106,9 @@ static Vector in_constants(Invocation *invocation, const Vector *arguments, size
         return result;
     }
     for (size_t row = 0; row < count; row++) {
-        bool is_found = !result.nulls[row] && value_set_has(choices, arguments->type, vector_get(arguments, row));
+        Value value = vector_get(arguments, row);
+        bool is_found = !value.is_null && value_set_has(choices, arguments->type, value) &&
+                        !lacks_this_zero(invocation->call, arguments, value);
         result.integers[row] = is_found;
         result.nulls[row] |= has_null && !is_found;
     }

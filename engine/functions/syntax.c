@@ -3,6 +3,7 @@
 #include "engine/functions/syntax.h"
 
 #include "engine/functions/family.h"
+#include "engine/state/environment.h"
 
 static Value require(Invocation *invocation, const Value *arguments) {
     ErrorCode code = invocation->call->function == &constraint_function ? ERROR_CONSTRAINT : ERROR_CARDINALITY;
@@ -15,6 +16,15 @@ static Value require(Invocation *invocation, const Value *arguments) {
     "require", .flags = FUNCTION_SEES_NULLS | FUNCTION_VOLATILE, \
                .signature = "boolean condition, string message -> boolean", .row = require
 const Function constraint_function = {REQUIREMENT}, cardinality_function = {REQUIREMENT};
+
+static Value require_days(Invocation *invocation, const Value *days) {
+    if (days->is_null)
+        behaviour_require(&invocation->call->environment->behaviours, BEHAVIOUR_DATE_PLUS_NULL, invocation->call->span);
+    return *days;
+}
+
+const Function required_days_function = {"require", .flags = FUNCTION_SEES_NULLS, .signature = "int days -> int",
+                                         .row = require_days};
 
 static const Function functions[] = {
     {"and", .kind = FUNCTION_SYNTAX, .op = OPERATOR_AND, .signature = "a and b",

@@ -87,6 +87,7 @@ struct Format {
     bool has_fixed_layout;        // its columns cannot be moved or dropped, nor the format be changed
     bool drops_only_in_cascade;   // a column of a partitioned table, but for BEHAVIOUR_PARQUET_DROP_WITHOUT_CASCADE
     bool keeps_spelling;          // its reader names the members of structs in the case of their declaration
+    bool gives_parsed_values;     // its reader does in Hive; see BEHAVIOUR_NULLIF_OF_RAW_VALUES
     bool applies_deletes;         // those of a file's `history`
     bool ends_quotes_with_line;   // what an open one does is BEHAVIOUR_UNCLOSED_QUOTES
     bool refuses_replace_columns; // ALTER TABLE ... REPLACE COLUMNS

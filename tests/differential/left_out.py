@@ -76,7 +76,6 @@ OMISSIONS = [
     Omission("in a join, -0.0 is not 0.0", query=r" y\.sn$", key="NULL", theirs=r"\t14\b"),
     Omission("substr crashes where its numbers overflow", r"substr\(", theirs=r"execute method .*UDFSubstr\.evaluate",
              column=r"\t-?\d{10}"),
-    Omission("an empty match cuts an emoji in two", r"(split|replace|regexp_replace)\(", ours="😀", theirs=r"\?"),
     # Where skep knowingly stops short.
     Omission("Hive prints a year before 1 as its year BC, and skep only if it comes of such text",
              ours=r"\t(0000|-\d{4,})-\d\d-\d\d", apart_from=r"-?\d{4,}(?=-\d\d-)|(?<=:\d\d:\d\d)[\d.]+"),

@@ -34,23 +34,38 @@ static void descend(Translator *translator) {
         fail(ERROR_LIMIT, "a regular expression nests more than %d levels deep", MAX_NESTING);
 }
 
-static void read_class_member(Translator *translator, Buffer *members, Buffer *alternatives) {
-    Atom first = translator_read_atom(translator);
-    if (first.members) {
-        buffer_format(first.is_negated ? alternatives : members, first.is_negated ? "|[^%s]" : "%s", first.members);
-        return;
-    }
-    write_character(members, first.character);
+// Java folds the case of ASCII letters only, unless asked for more.
+static bool keeps_case(const Translator *translator, uint32_t character) {
+    return character > INT8_MAX && (translator->modes & MODE_IGNORE_CASE) &&
+           !(translator->modes & (MODE_UNICODE_CASE | MODE_UNICODE_CLASSES));
+}
+
+// A character of a class, and the rest of the range if it starts one.
+static void read_range(Translator *translator, uint32_t first, Buffer *out) {
+    write_character(out, first);
     if (translator_peek(translator) != '-' || translator_peek_at(translator, 1) == ']' ||
         translator_peek_at(translator, 1) == '[')
         return;
     translator->offset++;
     translator_peek(translator);
     Atom last = translator_read_atom(translator);
-    if (last.members || last.character < first.character)
+    if (last.members || last.character < first)
         regex_refuse(translator->pattern, "a range of characters is out of order");
-    buffer_add_char(members, '-');
-    write_character(members, last.character);
+    buffer_add_char(out, '-');
+    write_character(out, last.character);
+}
+
+static void read_class_member(Translator *translator, Buffer *members, Buffer *alternatives) {
+    Atom first = translator_read_atom(translator);
+    if (first.members) {
+        buffer_format(first.is_negated ? alternatives : members, first.is_negated ? "|[^%s]" : "%s", first.members);
+    } else if (keeps_case(translator, first.character)) {
+        buffer_add_string(alternatives, "|(?-i:[");
+        read_range(translator, first.character, alternatives);
+        buffer_add_string(alternatives, "])");
+    } else {
+        read_range(translator, first.character, members);
+    }
 }
 
 static const char *read_class(Translator *translator);
@@ -110,12 +125,10 @@ static void translate_atom(Translator *translator) {
         write_syntax(translator, string_format(translator->arena, atom.is_negated ? "[^%s]" : "[%s]", atom.members));
         return;
     }
-    // Java folds the case of ASCII letters only, unless asked for more.
-    bool keeps_case = atom.character > INT8_MAX && (translator->modes & MODE_IGNORE_CASE) &&
-                      !(translator->modes & (MODE_UNICODE_CASE | MODE_UNICODE_CLASSES));
-    buffer_add_string(&translator->out, keeps_case ? "(?-i:" : "");
+    bool is_exact = keeps_case(translator, atom.character);
+    buffer_add_string(&translator->out, is_exact ? "(?-i:" : "");
     write_character(&translator->out, atom.character);
-    buffer_add_string(&translator->out, keeps_case ? ")" : "");
+    buffer_add_string(&translator->out, is_exact ? ")" : "");
     utf8_add(&translator->literal, atom.character);
     translator->is_plain &= !utf16_is_high(atom.character) && !utf16_is_low(atom.character);
 }

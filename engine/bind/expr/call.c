@@ -126,8 +126,10 @@ static const Expr *bind_scalar(const ExprContext *context, Span span, const Func
         return null_safe_equal(binder, span, function, arguments);
     if (function->op == OPERATOR_IN)
         return membership_in(binder, span, function, arguments);
-    if (function->op == OPERATOR_NOT && arguments.count == 1)
+    if (function->op == OPERATOR_NOT && arguments.count == 1) {
+        typed_check_bare_null(binder, TEXT("not(void)"), arguments.items[0]);
         return typed_function(binder, span, function, EXPRS(typed_operand_truth(binder, arguments.items[0], "NOT")));
+    }
     return typed_function(binder, span, function, arguments);
 }
 

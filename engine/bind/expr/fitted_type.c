@@ -69,11 +69,12 @@ static bool are_one_integer(ExprList results) {
     return true;
 }
 
-// COALESCE counts only a literal's own digits, and IF and CASE those of any constant.
+// A literal counts by its own digits. So does any constant in an IF or a CASE, beside a result that is none.
 static const Type *narrowest_decimal(Binder *binder, const Expr *choice, const Type *type, ExprList results) {
     const Type *fitted = NULL;
+    bool counts_folded = choice->kind == EXPR_CASE && !are_constants(results);
     LIST_EACH (result, results) {
-        const Type *own = is_integer_constant(*result) && !(choice->kind == EXPR_COALESCE && (*result)->is_folded)
+        const Type *own = is_integer_constant(*result) && (counts_folded || !(*result)->is_folded)
                               ? decimal_type_of_value(binder->arena, (Decimal){(*result)->constant.integer, 0})
                               : (*result)->type;
         if (own->kind != TYPE_DECIMAL)
@@ -99,6 +100,25 @@ const Expr *fitted_choice(Binder *binder, const Expr *choice, ExprList results, 
     Expr *fitted = arena_copy(binder->arena, typed_conversion(binder, choice, type), sizeof *fitted);
     fitted->is_fitted = true;
     return fitted;
+}
+
+// A NULL in the type that a result had at first, if that is a decimal. Otherwise a bare one.
+static const Expr *null_like(Binder *binder, const Expr *result) {
+    const Type *type = result->is_fitted ? result->arguments.items[0]->type : result->type;
+    return typed_null(binder, result->span, type->kind == TYPE_DECIMAL ? type : &type_void);
+}
+
+// A bare NULL is like the first result, and a missing ELSE like the last.
+const Expr *fitted_case(Binder *binder, const Expr *choice, ExprList results, bool has_else) {
+    if (!binder->makes_columns || (!has_else && choice->type->kind != TYPE_DECIMAL))
+        return choice;
+    ExprList typed = {0};
+    LIST_EACH (result, results)
+        LIST_PUSH(binder->arena, typed,
+                  (*result)->type->kind == TYPE_VOID ? null_like(binder, results.items[0]) : *result);
+    if (!has_else)
+        LIST_PUSH(binder->arena, typed, null_like(binder, LIST_LAST(results)));
+    return fitted_choice(binder, choice, typed, true);
 }
 
 const Expr *fitted_average(Grouping *grouping, Span span, const Function *function, ExprList arguments,

@@ -10,6 +10,7 @@ ExprList fitted_arguments(Binder *binder, const Function *function, ExprList arg
 
 // A CASE or a COALESCE, in the type that Calcite finds for these results of it.
 const Expr *fitted_choice(Binder *binder, const Expr *choice, ExprList results, bool fits_decimals);
+const Expr *fitted_case(Binder *binder, const Expr *choice, ExprList results, bool has_else);
 
 // `avg` as a sum divided by a count, or NULL if this call is not worked out so.
 const Expr *fitted_average(Grouping *grouping, Span span, const Function *function, ExprList arguments,

@@ -5,19 +5,20 @@
 
 #include "engine/bind/expr/let.h"
 #include "engine/bind/expr/typed.h"
+#include "engine/functions/comparison.h"
 #include "values/coercion.h"
 #include "values/number_text.h"
 #include "values/utf8.h"
 
 static bool are_alike(const Type *a, const Type *b) {
     return a->kind == TYPE_VOID || b->kind == TYPE_VOID || type_equal(a, b) || type_is_nested(a) ||
-           (type_is_numeric(a) && type_is_numeric(b) && a->kind != TYPE_FLOAT);
+           (type_is_numeric(a) && type_is_numeric(b) && a->kind != TYPE_FLOAT && b->kind != TYPE_FLOAT);
 }
 
-// Such a constant is dropped from a column's list, so it does not make the answer NULL.
+// Such a literal is dropped from a column's list, so it does not make the answer NULL.
 static bool cannot_match(const Expr *value, const Expr *choice) {
     const Type *column = value->type, *type = choice->type;
-    if (value->kind != EXPR_COLUMN || choice->kind != EXPR_CONSTANT || choice->constant.is_null)
+    if (value->kind != EXPR_COLUMN || choice->kind != EXPR_CONSTANT || choice->is_folded || choice->constant.is_null)
         return false;
     if (type_is_integer(type))
         return type_is_integer(column) &&
@@ -26,8 +27,9 @@ static bool cannot_match(const Expr *value, const Expr *choice) {
         return utf8_length(column->kind == TYPE_CHAR ? text_trim(choice->constant.text) : choice->constant.text) >
                (size_t)column->length;
     double number = choice->constant.real;
-    if (type->kind == TYPE_STRING && type_is_numeric(column) && !number_parse_double(choice->constant.text, &number))
-        return !choice->is_folded;
+    if (type->kind == TYPE_STRING && type_is_numeric(column) &&
+        !comparison_reads_number(choice->constant.text, column, &number))
+        return true;
     return (type->kind == TYPE_STRING || type->kind == TYPE_DOUBLE) && type_is_integer(column) &&
            number != trunc(number);
 }
@@ -102,10 +104,41 @@ static const Expr *equal_fields(Binder *binder, Span span, const Expr *a, const 
     return typed_logic(binder, span, EXPR_AND, tests);
 }
 
+static bool have_same_kinds(FieldList a, FieldList b) {
+    for (size_t i = 0; i < a.count; i++)
+        if (a.items[i].type->kind != b.items[i].type->kind && a.items[i].type->kind != TYPE_VOID)
+            return false;
+    return true;
+}
+
+// Hive converts a row to the type that all share, but then seeks it among the constants as they were written.
+static const Expr *in_tuples(Binder *binder, Span span, const Function *in, ExprList arguments) {
+    const Expr *test = typed_function(binder, span, in, arguments);
+    if (test->kind != EXPR_CALL)
+        return test;
+    ExprList kept = {0};
+    LIST_PUSH(binder->arena, kept, test->arguments.items[0]);
+    for (size_t i = 1; i < arguments.count; i++) {
+        if (arguments.items[i]->kind != EXPR_CONSTANT)
+            return test;
+        if (have_same_kinds(arguments.items[i]->type->fields, kept.items[0]->type->fields))
+            LIST_PUSH(binder->arena, kept, test->arguments.items[i]);
+    }
+    if (kept.count == arguments.count ||
+        !behaves_at(&binder->environment->behaviours, BEHAVIOUR_TUPLES_NEED_EXACT_TYPES, span))
+        return test;
+    warn_at(binder->environment->reporter, span, "tuple-never-matches",
+            "a row of this list matches nothing, as its type is not %s" HINT "cast each constant to its column's type",
+            type_name(binder->arena, kept.items[0]->type));
+    return kept.count > 1 ? typed_function(binder, span, in, kept) : typed_boolean(binder, span, false);
+}
+
 const Expr *membership_in(Binder *binder, Span span, const Function *in, ExprList arguments) {
     if (is_one_tuple(arguments) &&
         behaves_at(&binder->environment->behaviours, BEHAVIOUR_ONE_TUPLE_COMPARES_BY_FIELD, span))
         return equal_fields(binder, span, arguments.items[0], arguments.items[1]);
+    if (arguments.count >= 2 && expr_operator(arguments.items[0]) == OPERATOR_STRUCT)
+        return in_tuples(binder, span, in, arguments);
     if (arguments.count < 2 || type_is_nested(arguments.items[0]->type) ||
         shared_type(binder, span, arguments, arguments.count, 1))
         return typed_function(binder, span, in, arguments);

@@ -4,11 +4,18 @@
 #include "engine/bind/expr/typed.h"
 #include "engine/bind/grouping.h"
 
+static void check_conditions(const ExprContext *context, Text word, ExprList conditions) {
+    LIST_EACH (condition, conditions)
+        typed_check_bare_null(context->binder, word, *condition);
+}
+
 static const Expr *bind_and(const ExprContext *context, Span span, ExprList arguments) {
+    check_conditions(context, TEXT("and(void)"), arguments);
     return typed_logic(context->binder, span, EXPR_AND, arguments);
 }
 
 static const Expr *bind_or(const ExprContext *context, Span span, ExprList arguments) {
+    check_conditions(context, TEXT("or(void)"), arguments);
     return typed_logic(context->binder, span, EXPR_OR, arguments);
 }
 
@@ -18,9 +25,7 @@ static const Expr *bind_if(const ExprContext *context, Span span, ExprList argum
 
 static const Expr *bind_when(const ExprContext *context, Span span, ExprList arguments) {
     for (size_t i = 0; i + 1 < arguments.count; i += 2)
-        if (arguments.items[i]->type->kind == TYPE_VOID)
-            behaviour_require_word(&context->binder->environment->behaviours, ROW_ARGUMENTS, TEXT("when(void)"),
-                                   arguments.items[i]->span);
+        typed_check_bare_null(context->binder, TEXT("when(void)"), arguments.items[i]);
     return typed_case(context->binder, span, arguments);
 }
 

@@ -7,6 +7,7 @@
 #include "engine/exec/exec.h"
 #include "engine/exec/loss/loss.h"
 #include "engine/functions/registry.h"
+#include "engine/functions/syntax.h"
 #include "values/cast.h"
 #include "values/coercion.h"
 #include "values/decimal.h"
@@ -165,6 +166,11 @@ const Expr *typed_conversion(Binder *binder, const Expr *expr, const Type *type)
     return cast_node(binder, expr->span, expr, type, CAST_ADDED);
 }
 
+void typed_check_bare_null(const Binder *binder, Text word, const Expr *expr) {
+    if (expr->type->kind == TYPE_VOID)
+        behaviour_require_word(&binder->environment->behaviours, ROW_ARGUMENTS, word, expr->span);
+}
+
 const Expr *typed_condition(Binder *binder, const Expr *expr, const char *user) {
     if (expr->type->kind != TYPE_BOOLEAN && expr->type->kind != TYPE_VOID)
         fail_at(expr->span, ERROR_TYPE, "%s needs a boolean, not %s" HINT "compare the value with something", user,
@@ -237,9 +243,15 @@ static bool moves_by_days(const Binder *binder, const Function *function, ExprLi
            environment_behaves(binder->environment, BEHAVIOUR_DATE_PLUS_DAYS);
 }
 
+static const Expr *moved_by_days(Binder *binder, Span span, const Function *sign, const Expr *date, const Expr *days) {
+    if (!environment_behaves(binder->environment, BEHAVIOUR_DATE_PLUS_NULL))
+        days = typed_function(binder, span, &required_days_function, EXPRS(days));
+    return typed_call(binder, span, sign->op == OPERATOR_ADD ? "date_add" : "date_sub", EXPRS(date, days));
+}
+
 const Expr *typed_function(Binder *binder, Span span, const Function *function, ExprList arguments) {
     if (moves_by_days(binder, function, arguments))
-        return typed_call(binder, span, function->op == OPERATOR_ADD ? "date_add" : "date_sub", arguments);
+        return moved_by_days(binder, span, function, arguments.items[0], arguments.items[1]);
     if (divides_exactly(binder, function, arguments))
         return typed_function(binder, span, function,
                               EXPRS(as_decimal(binder, arguments.items[0]), arguments.items[1]));
@@ -289,8 +301,8 @@ const Expr *typed_case(Binder *binder, Span span, ExprList arguments) {
                                                   : typed_conversion(binder, arguments.items[i], choice->type));
     if (arguments.count % 2 == 0)
         LIST_PUSH(binder->arena, choice->arguments, typed_null(binder, span, choice->type));
-    bool can_be_fitted = arguments.count % 2 == 1 && arguments.items[0]->kind != EXPR_CONSTANT;
-    return can_be_fitted ? fitted_choice(binder, choice, results, true) : fold(binder, choice);
+    return arguments.items[0]->kind == EXPR_CONSTANT ? fold(binder, choice)
+                                                     : fitted_case(binder, choice, results, arguments.count % 2 == 1);
 }
 
 static const Expr *first_not_null(Binder *binder, Span span, ExprList arguments, bool fits_decimals) {

@@ -45,3 +45,6 @@ const Expr *typed_field(Binder *binder, Span span, const Expr *base, const AstNa
 
 // Whether BEHAVIOUR_EPOCH_CASTS is about this cast.
 bool typed_is_epoch_cast(const Type *from, const Type *to);
+
+// Fails on a bare NULL, if the version lacks the word for it in behaviours.def, such as `not(void)`.
+void typed_check_bare_null(const Binder *binder, Text word, const Expr *expr);

@@ -21,15 +21,18 @@ static Value hex(Invocation *invocation, const Value *arguments) {
     return value_text((Text){out, 2 * bytes.length});
 }
 
+// Java reads each pair as a number, so its first character may be a sign.
 static Value unhex(Invocation *invocation, const Value *arguments) {
     Text digits = arguments[0].text;
     size_t missing = digits.length % 2, length = digits.length / 2 + missing;
-    uint8_t *out = arena_zeroed(invocation->arena, length, 1);
-    for (size_t i = 0; i < digits.length; i++) {
-        int digit = hex_digit_value(digits.data[i]);
-        if (digit < 0)
+    uint8_t *out = arena_alloc(invocation->arena, length);
+    for (size_t i = 0; i < length; i++) {
+        int first = i < missing ? '0' : digits.data[2 * i - missing];
+        int high = first == '-' || first == '+' ? 0 : hex_digit_value((char)first);
+        int low = hex_digit_value(digits.data[2 * i + 1 - missing]);
+        if (high < 0 || low < 0)
             return value_null();
-        out[(i + missing) / 2] = (uint8_t)(out[(i + missing) / 2] * 16 + digit);
+        out[i] = (uint8_t)(first == '-' ? -low : high * 16 + low);
     }
     return value_text((Text){(const char *)out, length});
 }

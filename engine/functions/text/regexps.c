@@ -4,6 +4,7 @@
 #include "engine/functions/map_order.h"
 #include "engine/functions/pattern_cache.h"
 #include "values/number_text.h"
+#include "values/utf16.h"
 #include "values/utf8.h"
 
 // As in Java, a bad byte is a character that patterns can match.
@@ -100,9 +101,28 @@ static Text take_before_match(Text *rest, const RegexMatcher *matcher) {
     return before;
 }
 
+// Java steps on from an empty match by half of an emoji, and so may find the next between the halves.
+static bool cuts_pairs(RegexMatcher *matcher, Text text) {
+    Text halves = TEXT("\uFFFD\uFFFD");
+    size_t middle = halves.length / 2;
+    if (utf8_is_ascii(text) || utf16_length(text) == utf8_length(text) || !regex_find(matcher, halves, middle))
+        return false;
+    Text match = regex_group(matcher, 0);
+    return match.data == halves.data + middle && match.length == 0;
+}
+
+// For the last match.
+static bool is_replacement_empty(const Invocation *invocation, const RegexMatcher *matcher, Text replacement) {
+    Buffer out = {.arena = invocation->arena};
+    add_replacement(invocation, &out, matcher, replacement);
+    return out.length == 0;
+}
+
 static Value regexp_replace(Invocation *invocation, const Value *arguments) {
     RegexMatcher *matcher = pattern_cache_regex(invocation, 1, arguments[1].text);
     Text rest = subject_of(invocation, arguments);
+    if (cuts_pairs(matcher, rest) && !is_replacement_empty(invocation, matcher, arguments[2].text))
+        rest = utf16_cut_pairs(invocation->arena, rest);
     if (!regex_find(matcher, rest, 0))
         return value_text(rest);
     Buffer out = {.arena = invocation->arena};
@@ -123,6 +143,8 @@ static bool find_first_cut(RegexMatcher *matcher, Text text) {
 }
 
 static ValueList cut_at_matches(Invocation *invocation, RegexMatcher *matcher, Text rest) {
+    if (cuts_pairs(matcher, rest))
+        rest = utf16_cut_pairs(invocation->arena, rest);
     ValueList pieces = {0};
     for (bool found = find_first_cut(matcher, rest); found; found = regex_find_next(matcher)) {
         function_check_result_size(invocation->call, pieces.count, sizeof(Value));
@@ -190,7 +212,7 @@ static Value str_to_map(Invocation *invocation, const Value *arguments) {
 }
 
 static const Function functions[] = {
-    {"regexp_extract", .takes_apart = TAKES_GROUP, .pattern = PATTERN_REGEX,
+    {"regexp_extract", .flags = FUNCTION_GIVES_RAW_VALUE, .takes_apart = TAKES_GROUP, .pattern = PATTERN_REGEX,
      .signature = "string input, string pattern, [int group] -> string",
      .help =
          "A group of the first match: group 1 unless another is given, and group 0 is the whole match. With no match "

@@ -155,12 +155,14 @@ static Value rpad(Invocation *invocation, const Value *arguments) {
     return pad(invocation, arguments, false);
 }
 
-// An empty target is found before each character, and at the end.
+// An empty target is found before each of Java's characters, and at the end.
 static Value replace(Invocation *invocation, const Value *arguments) {
     Text rest = arguments[0].text, target = arguments[1].text, replacement = arguments[2].text;
     Buffer out = {.arena = invocation->arena};
-    if (target.length == 0)
+    if (target.length == 0 && replacement.length > 0) {
+        rest = utf16_cut_pairs(invocation->arena, rest);
         buffer_add(&out, replacement);
+    }
     while (rest.length) {
         size_t found = target.length ? text_find(rest, target) : utf8_offset(rest, 1);
         if (found == TEXT_NOT_FOUND)

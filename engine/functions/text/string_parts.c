@@ -72,6 +72,14 @@ static Text after_occurrence_from_end(Text text, Text delimiter, int64_t count) 
     return text;
 }
 
+// A constant CHAR keeps its padding, as it does in a cast to BINARY.
+static void bind_substring_index(Arena *arena, Call *call) {
+    (void)arena;
+    Argument *delimiter = &call->arguments[1];
+    if (delimiter->constant && delimiter->given->kind == TYPE_CHAR)
+        delimiter->type = &type_binary;
+}
+
 static Value substring_index(Invocation *invocation, const Value *arguments) {
     (void)invocation;
     // Hive looks at each argument only if those before it have not decided.
@@ -247,7 +255,8 @@ static const Function functions[] = {
     {"substring_index", .flags = FUNCTION_SEES_NULLS | FUNCTION_PASSES_FIRST_NULL, .takes_apart = TAKES_END_PIECES,
      .signature = "text input as string, text delimiter as string, int count -> string",
      .help = "What precedes the count-th delimiter. A negative count gives what follows it, counting from the end.",
-     .example = "substring_index('a.b.c', '.', -2)", .result = "b.c", .row = substring_index},
+     .example = "substring_index('a.b.c', '.', -2)", .result = "b.c", .bind = bind_substring_index,
+     .row = substring_index},
     {"trim", .flags = FUNCTION_IDEMPOTENT, .signature = TRIM_SIGNATURE,
      .help = "Removes spaces, or any of the given characters, from both ends. Tabs and line ends stay.",
      .example = "trim('  hive ')", .result = "hive", .bind = bind_trim, .row = trim},

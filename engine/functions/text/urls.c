@@ -153,7 +153,8 @@ static void parse_url_tuple(Invocation *invocation, const Value *arguments, Valu
 }
 
 static const Function functions[] = {
-    {"parse_url", .takes_apart = TAKES_URL_PART, .signature = "string url, string part, [string key] -> string",
+    {"parse_url", .flags = FUNCTION_GIVES_RAW_VALUE, .takes_apart = TAKES_URL_PART,
+     .signature = "string url, string part, [string key] -> string",
      .help = "The PROTOCOL, AUTHORITY, USERINFO, HOST, FILE, PATH, QUERY or REF of a URL; with QUERY and a key, that "
              "key's first value. Nothing is decoded. NULL for an unknown protocol.",
      .example = "parse_url('https://example.com/find?q=hive', 'QUERY', 'q')", .result = "hive", .bind = bind_part,

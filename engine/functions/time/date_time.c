@@ -89,6 +89,9 @@ static Value format_with_pattern(Invocation *invocation, const Value *arguments)
 }
 
 static Value from_unixtime(Invocation *invocation, const Value *arguments) {
+    if (invocation->call->argument_count > 1 && arguments[1].text.length == 0)
+        behaviour_require(&invocation->call->environment->behaviours, BEHAVIOUR_EMPTY_EPOCH_PATTERN,
+                          invocation->call->span);
     // Hive counts milliseconds in 64 bits, which wrap.
     int64_t milliseconds = (int64_t)((uint64_t)arguments[0].integer * (NANOS_PER_SECOND / NANOS_PER_MILLISECOND));
     Wide wall = time_zone_timestamp_to_wall(pattern_zone(invocation->call), (Wide)milliseconds * NANOS_PER_MILLISECOND);

@@ -88,4 +88,5 @@ static MapOrder map_order(const Behaviours *behaviours) {
 
 const Format orc_format = {COLUMNAR_READER,          .cut = cut_file,        .schema = read_schema,
                            .edit = edit_file,        .map_order = map_order, .evolution = &orc_evolution,
-                           .has_fixed_layout = true, .keeps_spelling = true, .applies_deletes = true};
+                           .has_fixed_layout = true, .keeps_spelling = true, .gives_parsed_values = true,
+                           .applies_deletes = true};

@@ -56,4 +56,5 @@ const Format parquet_format = {COLUMNAR_READER,
                                .edit = columnar_edit,
                                .evolution = &parquet_evolution,
                                .drops_only_in_cascade = true,
-                               .keeps_spelling = true};
+                               .keeps_spelling = true,
+                               .gives_parsed_values = true};
