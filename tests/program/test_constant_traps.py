@@ -227,8 +227,9 @@ class DefinitionsTest(TrapTest):
         self.expect("shared-name", ["k", "s.k"], ["x"], joined)
 
     def test_a_tuple_that_2_3_never_matches(self):
-        script = "".join(f"select 1 from a where (bigint(k), x) in (({k}, 1), (2L, 2));\n" for k in ("1", "1L"))
-        found = self.findings(script, "-i", "tables.sql", "--hive", "2.3")
+        self.write("ids.sql", "create table t (id bigint, x int)")
+        script = "".join(f"select 1 from t where (id, x) in (({k}, 1), (2L, 2));\n" for k in ("1", "1L"))
+        found = self.findings(script, "-i", "ids.sql", "--hive", "2.3")
         self.assertEqual([(one["line"], one["name"]) for one in found], [(1, "tuple-never-matches")])
 
     def test_a_comment_silences_each(self):
