@@ -166,6 +166,19 @@ static _Noreturn void fail_character(Span span) {
             TEXT_ARGS(span_text(span)), code);
 }
 
+size_t lexer_comment_length(Text text) {
+    size_t depth = 0, length = 0;
+    do {
+        Text rest = text_from(text, length);
+        bool opens = text_starts_with(rest, TEXT("/*")), closes = depth && text_starts_with(rest, TEXT("*/"));
+        if (rest.length == 0 || (depth == 0 && !opens))
+            return 0;
+        depth = depth + opens - closes;
+        length += opens || closes ? strlen("/*") : 1;
+    } while (depth);
+    return length;
+}
+
 _Noreturn void lexeme_fail(Lexeme lexeme) {
     Span span = lexeme.span;
     Text text = span_text(span), rest = text_from(span.source->text, span.start);
@@ -177,7 +190,8 @@ _Noreturn void lexeme_fail(Lexeme lexeme) {
         fail_at(span, ERROR_SYNTAX, "the string is never closed" HINT "end it with %c; inside it, write \\%c",
                 text.data[0], text.data[0]);
     case '`': fail_at(span, ERROR_SYNTAX, "the quoted name is empty or never closed" HINT "end it with a backtick");
-    case '/': fail_at(span, ERROR_SYNTAX, "the comment is never closed" HINT "end it with */");
+    case '/':
+        fail_at(span, ERROR_SYNTAX, "the comment is never closed" HINT "end it with */, and each /* inside it too");
     case '#': fail_at(span, ERROR_SYNTAX, "unexpected #" HINT "a comment starts with --");
     case ';': fail_at(span, ERROR_SYNTAX, "unexpected ;" HINT "only one statement can stand here");
     case '_':

@@ -19,6 +19,7 @@ typedef enum LexemeKind {
 typedef struct Lexeme {
     LexemeKind kind;
     Span span;
+    Span hint; // the comment before it that starts with a plus sign, if any
 } Lexeme;
 
 typedef LIST(Lexeme) LexemeList;
@@ -28,6 +29,9 @@ LexemeList lexer_scan(Arena *arena, const Source *source);
 
 // Spaces, comments, backticks and the case of words make no difference.
 bool lexer_same_spelling(Arena *arena, Span a, Span b);
+
+// Of the block comment that starts the text, with those inside it. 0 if there is none, or it is never closed.
+size_t lexer_comment_length(Text text);
 
 // Says what is wrong with a LEXEME_INVALID.
 _Noreturn void lexeme_fail(Lexeme lexeme);

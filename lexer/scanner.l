@@ -8,7 +8,7 @@
 }
 
 %option reentrant 8bit batch never-interactive nodefault warn
-%option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
+%option noyywrap nounput noyyalloc noyyrealloc noyyfree
 %option prefix="scanner_" extra-type="Arena *"
 
 DIGITS  [0-9]+
@@ -18,8 +18,7 @@ QUOTED  '([^'\\]|\\(.|\n))*'|\"([^"\\]|\\(.|\n))*\"
 %%
 
 [ \t\r\n\f\v]+                  |
-"--"[^\r\n]*                    |
-"/*"([^*]|"*"+[^*/])*"*"+"/"    ;
+"--"[^\r\n]*                    ;
 
 {NUMBER}                        return LEXEME_NUMBER;
 {DIGITS}(?i:[ysl])              |
@@ -54,18 +53,35 @@ void scanner_free(void *memory, yyscan_t scanner) {
     (void)memory, (void)scanner;
 }
 
+// Comments nest, which no pattern can say. False unless a whole one starts at the lexeme just read.
+static bool skip_comment(yyscan_t scanner, Span opening, Span *hint) {
+    Text rest = text_from(opening.source->text, opening.start);
+    size_t length = lexer_comment_length(rest);
+    for (size_t i = strlen("/*"); i < length; i++)
+        input(scanner);
+    if (length && rest.data[strlen("/*")] == '+')
+        *hint = (Span){opening.source, opening.start, opening.start + (uint32_t)length};
+    return length > 0;
+}
+
 LexemeList lexer_scan(Arena *arena, const Source *source) {
     yyscan_t scanner;
     scanner_lex_init_extra(arena, &scanner);
     const char *text = scanner__scan_bytes(source->text.data, (int)source->text.length, scanner)->yy_ch_buf;
     LexemeList lexemes = {0};
-    Span span = {.source = source};
-    LexemeKind kind;
-    do {
-        kind = (LexemeKind)scanner_lex(scanner);
-        span.start = kind == LEXEME_END ? span.end : (uint32_t)(scanner_get_text(scanner) - text);
-        span.end = kind == LEXEME_END ? span.end : span.start + (uint32_t)scanner_get_leng(scanner);
-        LIST_PUSH(arena, lexemes, (Lexeme){kind, span});
-    } while (kind != LEXEME_END && kind != LEXEME_INVALID);
-    return lexemes;
+    for (Lexeme next = {.span.source = source};;) {
+        next.kind = (LexemeKind)scanner_lex(scanner);
+        Span span = {source, next.span.end, next.span.end};
+        if (next.kind != LEXEME_END) {
+            span.start = (uint32_t)(scanner_get_text(scanner) - text);
+            span.end = span.start + (uint32_t)scanner_get_leng(scanner);
+        }
+        if (next.kind == LEXEME_INVALID && skip_comment(scanner, span, &next.hint))
+            continue;
+        next.span = span;
+        LIST_PUSH(arena, lexemes, next);
+        if (next.kind == LEXEME_END || next.kind == LEXEME_INVALID)
+            return lexemes;
+        next.hint = (Span){0};
+    }
 }

@@ -7,6 +7,7 @@
 #include "common/jdbc_url.h"
 #include "common/word_set.h"
 #include "lexer/beeline_commands.h"
+#include "lexer/lexeme.h"
 
 typedef enum ElementKind { ELEMENT_SPACE, ELEMENT_COMMENT, ELEMENT_SEMICOLON, ELEMENT_OTHER } ElementKind;
 
@@ -49,9 +50,8 @@ static Element element_at(Text text, size_t offset, ClientCommandKind command) {
         (is_sql || (command != CLIENT_COMMAND_SHELL && is_space(text.data[offset - 1]))))
         return (Element){ELEMENT_COMMENT, line_end(text, offset)};
     if (first == '/' && is_sql && text_starts_with(rest, TEXT("/*"))) {
-        size_t length = text_find(text_from(rest, 2), TEXT("*/"));
-        return length == TEXT_NOT_FOUND ? (Element){ELEMENT_OTHER, text.length}
-                                        : (Element){ELEMENT_COMMENT, offset + length + strlen("/**/")};
+        size_t length = lexer_comment_length(rest);
+        return length ? (Element){ELEMENT_COMMENT, offset + length} : (Element){ELEMENT_OTHER, text.length};
     }
     if (first == '\'' || first == '"' || first == '`') {
         size_t end = quoted_end(text, offset, !is_sql);

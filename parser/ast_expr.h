@@ -21,6 +21,7 @@
 #pragma once
 
 #include "common/source.h"
+#include "common/word_set.h"
 #include "values/type.h"
 
 typedef struct AstExpr AstExpr;
@@ -183,3 +184,8 @@ struct AstExpr {
         AstSubquery subquery;
     };
 };
+
+// `names` has spaces between them.
+static inline bool ast_is_operator(const AstExpr *ast, const char *names) {
+    return ast->kind == AST_EXPR_CALL && ast->call.is_operator && word_set_has(names, text_of(ast->call.name.text));
+}

@@ -222,7 +222,7 @@ static AstExpr *adopt(AstExpr *parent, const AstExpr *child, Span span) {
 }
 
 AstExpr *ast_chain(Arena *arena, const char *name, AstExpr *left, Span symbol, AstExpr *right, Span span) {
-    if (left->kind != AST_EXPR_CALL || !left->call.is_operator || !string_equal(left->call.name.text, name))
+    if (!ast_is_operator(left, name))
         return ast_binary(arena, name, left, symbol, right, span);
     LIST_PUSH(arena, left->call.arguments, right);
     left->is_parenthesized = false;

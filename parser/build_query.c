@@ -27,7 +27,7 @@ AstSortKeyList ast_ascending(Arena *arena, AstExprList exprs) {
 }
 
 static bool is_tuple(const AstExpr *expr) {
-    return expr->kind == AST_EXPR_CALL && expr->call.is_operator && string_equal(expr->call.name.text, "struct");
+    return ast_is_operator(expr, "struct");
 }
 
 void ast_check_skew(AstNameList columns, AstExprList values) {

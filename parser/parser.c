@@ -3,6 +3,7 @@
 #include "parser/parser.h"
 
 #include "common/diagnostic.h"
+#include "parser/hint.h"
 #include "parser/tokens.h"
 
 static bool ends_alias(TokenKind kind) {
@@ -94,7 +95,8 @@ static Parser parse(Arena *arena, const Source *source, TokenKind start, const B
     for (; status == YYPUSH_MORE; parser.position++) {
         Token token = parser_peek(&parser, 0);
         if (token.kind == TOKEN_GRAMMAR_UNDEF)
-            lexeme_fail((Lexeme){LEXEME_INVALID, token.span});
+            lexeme_fail((Lexeme){LEXEME_INVALID, .span = token.span});
+        hint_check(scratch, &parser);
         TokenKind kind = read_as(&parser, state, token);
         status = grammar_push_parse(state, kind, NULL, &token.span, arena, &parser);
         if (kind == TOKEN_IDENTIFIER && behaviours)

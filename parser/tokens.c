@@ -92,6 +92,7 @@ TokenList tokens_read(Arena *arena, const Source *source) {
     TokenList tokens = {0};
     LIST_EACH (lexeme, lexemes) {
         LIST_PUSH(arena, tokens, token_of(*lexeme));
+        LIST_LAST(tokens).hint = lexeme->hint;
         join_phrase(&tokens);
     }
     name_described_function(tokens);

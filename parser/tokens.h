@@ -10,6 +10,7 @@ typedef struct Token {
     TokenKind kind;   // TOKEN_GRAMMAR_UNDEF stands for an invalid lexeme
     bool may_be_name; // a keyword that is not reserved
     Span span;
+    Span hint; // as in Lexeme
 } Token;
 
 typedef LIST(Token) TokenList;

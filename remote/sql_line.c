@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "lexer/lexeme.h"
 #include "values/utf8.h"
 
 // Where no escape can be written, the server puts a dash or a line end back from a variable.
@@ -97,13 +98,13 @@ static void write_next(LineWriter *writer) {
     Text rest = rest_of(writer);
     char c = rest.data[0];
     bool is_quote = c == '\'' || c == '"';
-    bool opens_comment = text_starts_with(rest, TEXT("/*")) && !text_starts_with(rest, TEXT("/*+"));
+    size_t comment = text_starts_with(rest, TEXT("/*+")) ? 0 : lexer_comment_length(rest);
     if (isspace((unsigned char)c))
         write_blank(writer, 1);
     else if (text_starts_with(rest, TEXT("--")))
         write_blank(writer, line_length(rest));
-    else if (opens_comment && text_find(text_from(rest, 2), TEXT("*/")) != TEXT_NOT_FOUND)
-        write_blank(writer, length_through(rest, 2, TEXT("*/")));
+    else if (comment)
+        write_blank(writer, comment);
     else if (c == '`' || (is_quote && follows_raw_prefix(writer)))
         copy_verbatim(writer, length_through(rest, 1, text_slice(rest, 0, 1)));
     else if (is_quote)

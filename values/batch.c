@@ -51,39 +51,46 @@ BatchSink batch_sink_discarding(void) {
     return (BatchSink){.consume = discard};
 }
 
-typedef struct Retyping {
-    FieldList fields;
+typedef struct Mapping {
+    BatchMap *map;
+    const void *context;
     BatchSink sink;
-} Retyping;
+} Mapping;
 
-typedef struct Retyped {
+typedef struct Mapped {
     Arena *arena;
     void *prepared;
-} Retyped;
+} Mapped;
 
-static const Batch *retype(Arena *arena, const Batch *batch, FieldList fields) {
+static void *prepare_mapped(const void *context, const Batch *batch, Arena *arena) {
+    const Mapping *self = context;
+    if (!self->sink.prepare)
+        return MAKE(arena, Mapped, arena, NULL);
+    return MAKE(arena, Mapped, arena,
+                self->sink.prepare(self->sink.context, self->map(self->context, arena, batch), arena));
+}
+
+static void consume_mapped(void *context, const Batch *batch, void *prepared) {
+    const Mapping *self = context;
+    const Mapped *mapped = prepared;
+    self->sink.consume(self->sink.context, self->map(self->context, mapped->arena, batch), mapped->prepared);
+}
+
+BatchSink batch_sink_mapping(Arena *arena, BatchMap *map, const void *context, BatchSink sink) {
+    return (BatchSink){prepare_mapped, consume_mapped, .context = MAKE(arena, Mapping, map, context, sink)};
+}
+
+static const Batch *retype(const void *context, Arena *arena, const Batch *batch) {
+    const FieldList *fields = context;
     Batch *retyped = arena_copy(arena, batch, sizeof *batch);
     retyped->columns = arena_copy(arena, batch->columns, batch->column_count * sizeof(Vector));
     for (size_t i = 0; i < batch->column_count; i++)
-        retyped->columns[i].type = fields.items[i].type;
+        retyped->columns[i].type = fields->items[i].type;
     return retyped;
 }
 
-static void *prepare_retyped(const void *context, const Batch *batch, Arena *arena) {
-    const Retyping *self = context;
-    const Batch *retyped = retype(arena, batch, self->fields);
-    return MAKE(arena, Retyped, arena,
-                self->sink.prepare ? self->sink.prepare(self->sink.context, retyped, arena) : NULL);
-}
-
-static void consume_retyped(void *context, const Batch *batch, void *prepared) {
-    const Retyping *self = context;
-    const Retyped *retyped = prepared;
-    self->sink.consume(self->sink.context, retype(retyped->arena, batch, self->fields), retyped->prepared);
-}
-
 BatchSink batch_sink_retyping(Arena *arena, FieldList fields, BatchSink sink) {
-    return (BatchSink){prepare_retyped, consume_retyped, .context = MAKE(arena, Retyping, fields, sink)};
+    return batch_sink_mapping(arena, retype, arena_copy(arena, &fields, sizeof fields), sink);
 }
 
 void batch_deliver(Arena *arena, const Batch *batch, BatchSink sink) {

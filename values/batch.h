@@ -53,6 +53,11 @@ Batch row_set_batch(Arena *arena, const RowSet *set, size_t start, size_t limit)
 // A sink that drops its rows.
 BatchSink batch_sink_discarding(void);
 
+typedef const Batch *BatchMap(const void *context, Arena *arena, const Batch *batch);
+
+// Hands on to `sink` what `map` makes of each batch. That may be called twice for one, and on any thread.
+BatchSink batch_sink_mapping(Arena *arena, BatchMap *map, const void *context, BatchSink sink);
+
 // Hands rows on to `sink` with the types of these fields, which equal their own: see type_in_zone.
 BatchSink batch_sink_retyping(Arena *arena, FieldList fields, BatchSink sink);
 

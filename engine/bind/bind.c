@@ -1,5 +1,6 @@
 #include "engine/bind/bind.h"
 
+#include "engine/bind/calcite.h"
 #include "engine/bind/expr/epochs.h"
 #include "engine/bind/expr/expr.h"
 #include "engine/bind/expr/raw_values.h"
@@ -96,9 +97,11 @@ const BoundStatement *bind_statement(Arena *arena, const Environment *environmen
     bind_queries(binder, bound, statement);
     if (binder->unselected_distinct.source)
         binder_require(binder, BEHAVIOUR_DISTINCT_ONLY_IN_HAVING, binder->unselected_distinct);
+    calcite_check_statement(binder);
     epochs_warn(binder);
     if (statement->kind == AST_STATEMENT_QUERY) {
         bound->printed_types = fetched_types(binder, bound->query);
+        bound->passes_through_text = fetched_through_text(binder, bound->query);
         bound->shows_spelling = fetched_shows_spelling(binder, bound->query);
     }
     bound->reads_clock = binder->reads_clock;

@@ -50,6 +50,14 @@ typedef struct EpochUse {
     bool gives_epoch;
 } EpochUse;
 
+// What decides on Hive's planner. See calcite.h.
+typedef struct CalciteUse {
+    Span needed_at;
+    bool is_hindered;
+    Behaviour hindrance;
+    bool has_sort_by, has_limit;
+} CalciteUse;
+
 typedef struct Binder {
     Arena *arena;
     const Environment *environment;
@@ -69,6 +77,8 @@ typedef struct Binder {
     const Source *scanned_source;          // the last whose names were looked at, and what was found
     bool names_virtual_columns;
     bool reads_clock;
+    bool shuffles; // for DISTRIBUTE BY or an inner LIMIT, which need a job in Hive
+    CalciteUse calcite;
     bool makes_columns;        // in the query of CREATE TABLE AS or of a new view
     bool inserts;              // into one table
     LIST(EpochUse) epoch_uses; // those that no other has undone

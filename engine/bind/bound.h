@@ -35,5 +35,6 @@ typedef struct BoundStatement {
     bool depends_on_existence; // of a table that it does not read: CREATE TABLE IF NOT EXISTS ... AS
     bool reads_clock;
     const Type *const *printed_types; // as in ResultHeader
+    bool passes_through_text;         // which changes some nested values
     bool shows_spelling;              // the result names the members of structs as they were declared
 } BoundStatement;

@@ -8,10 +8,11 @@
 
 // The table or the constants that Hive reads with no job; NULL if it runs one.
 static const Plan *fetched_source(const Binder *binder, const Plan *plan) {
-    if (word_is(environment_setting(binder->environment, FETCH_SETTING), "none"))
+    if (binder->shuffles || word_is(environment_setting(binder->environment, FETCH_SETTING), "none"))
         return NULL;
     while (plan->kind == PLAN_FILTER || plan->kind == PLAN_PROJECT || plan->kind == PLAN_LIMIT ||
-           plan->kind == PLAN_NAMED)
+           plan->kind == PLAN_NAMED || plan->kind == PLAN_GENERATE ||
+           (plan->kind == PLAN_SORT && plan->sort.dropped.count))
         plan = plan->inputs.items[0];
     return plan->kind == PLAN_SCAN || plan->kind == PLAN_VALUES ? plan : NULL;
 }
@@ -62,4 +63,11 @@ bool fetched_shows_spelling(const Binder *binder, const Plan *query) {
     const Plan *source = fetched_source(binder, query);
     return source && source->kind == PLAN_SCAN && fields_hold(source->scan.table->columns, TYPE_STRUCT) &&
            format_of(source->scan.table).format->keeps_spelling;
+}
+
+bool fetched_through_text(const Binder *binder, const Plan *query) {
+    bool is_nested = false;
+    LIST_EACH (column, query->columns)
+        is_nested |= type_is_nested((*column)->type);
+    return is_nested && !fetched_source(binder, query);
 }

@@ -9,3 +9,6 @@
 const Type *const *fetched_types(const Binder *binder, const Plan *query);
 
 bool fetched_shows_spelling(const Binder *binder, const Plan *query);
+
+// A job hands its rows over as delimited text, in which `array('')` is `[]`, and `array(NULL)` is NULL.
+bool fetched_through_text(const Binder *binder, const Plan *query);

@@ -123,12 +123,11 @@ void ordering_check_reach(const ExprContext *context, const AstOrdering *ast, co
     LIST_EACH (key, ast->order_by) {
         if (is_position(binder, key->expr, &position) && has_star(context->select->items))
             binder_require(binder, BEHAVIOUR_POSITION_AMONG_STARS, key->span);
-        if ((environment_behaves(binder->environment, BEHAVIOUR_ORDER_BY_UNSELECTED) &&
-             calcite_is_on(binder->environment)) ||
-            is_in_reach(context, key->expr, list, is_grouped(context->select)))
-            continue;
-        binder_require(binder, BEHAVIOUR_ORDER_BY_UNSELECTED, key->span);
-        calcite_require(binder, "ORDER BY what is not selected", key->span);
+        if (!environment_behaves(binder->environment, BEHAVIOUR_CALCITE_WITH_ANY_FORM) &&
+            !is_in_reach(context, key->expr, list, is_grouped(context->select))) {
+            binder_require(binder, BEHAVIOUR_ORDER_BY_UNSELECTED, key->span);
+            calcite_require(binder, "ORDER BY what is not selected", key->span);
+        }
     }
     LIST_EACH (key, ast->distribute_by) {
         bool is_free =
@@ -138,6 +137,14 @@ void ordering_check_reach(const ExprContext *context, const AstOrdering *ast, co
     }
     LIST_EACH (key, ast->sort_by)
         check_shuffle_key(context, key->expr, list, BEHAVIOUR_SHUFFLE_BY_UNSELECTED);
+}
+
+static void check_computed_keys(const Binder *binder, const AstOrdering *ast, SortKeyList keys) {
+    if (ast != binder->outermost_ordering || ast->distribute_by.count == 0 || ast->limit.span.source)
+        return;
+    LIST_EACH (key, keys)
+        if (key->expr->kind != EXPR_COLUMN && key->expr->kind != EXPR_CONSTANT && calcite_plans(binder))
+            binder_require(binder, BEHAVIOUR_DISTRIBUTE_BEFORE_COMPUTED_SORT, key->span);
 }
 
 static bool is_dropped(const Binder *binder, const AstOrdering *ast) {
@@ -157,7 +164,9 @@ static SortKeyList no_order(Binder *binder, Span span) {
 const Plan *ordering_apply(Binder *binder, const AstOrdering *ast, SortKeyList keys, const Plan *input,
                            ColumnList columns) {
     Arena *arena = binder->arena;
+    binder->shuffles |= ast->distribute_by.count || (ast->limit.span.source && ast != binder->outermost_ordering);
     if (keys.count) {
+        check_computed_keys(binder, ast, keys);
         bool is_total = ast->order_by.count > 0;
         Plan *sort = plan_new(arena, PLAN_SORT, is_total ? ast->order_span : ast->sort_span, input);
         sort->sort = (SortPlan){keys, NO_LIMIT, .is_total = is_total};

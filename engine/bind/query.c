@@ -46,12 +46,13 @@ Plan *query_name(Binder *binder, Span span, const Plan *plan, NamedPlan name, As
 }
 
 // Where they are allowed, it is an error to use their name.
-static void allow_namesakes(const Binder *binder, Span span, const char *alias, const Column *a, const Column *b) {
+static void allow_namesakes(Binder *binder, Span span, const char *alias, const Column *a, const Column *b) {
     Behaviour feature = BEHAVIOUR_REPEATED_COLUMN_NAMES;
     if (!columns_are_of_two_tables(a, b) && !environment_behaves(binder->environment, feature))
         fail_at(span, ERROR_DUPLICATE,
                 "%s has two columns called %s" DETAIL "%s while neither is used" HINT "rename one with AS",
                 alias ? alias : "the subquery", a->name, behaviour_acceptance(feature).text);
+    calcite_require(binder, "two columns of one name in a subquery", span);
 }
 
 Relation query_relation(Binder *binder, Span span, const Plan *plan, const char *alias, bool is_shown_whole) {
@@ -187,6 +188,7 @@ const Plan *bind_query(Binder *binder, const AstQuery *ast) {
         binder->outermost_ordering = &inner->ordering;
     }
     binder_enter(binder, ast->span);
+    calcite_note_ordering(binder, &ast->ordering);
     query_open_ctes(binder, ast->with);
     const Plan *plan = bind_by_kind(binder, ast);
     binder_leave(binder);

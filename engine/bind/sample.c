@@ -1,5 +1,6 @@
 #include "engine/bind/sample.h"
 
+#include "engine/bind/calcite.h"
 #include "engine/bind/expr/expr.h"
 #include "engine/bind/expr/typed.h"
 
@@ -42,6 +43,7 @@ static void warn_of_whole_table(const Binder *binder, const AstSample *sample) {
 }
 
 Relation bind_sample(Binder *binder, const AstSample *sample, const Table *table, Relation rows) {
+    calcite_hinder(binder, BEHAVIOUR_CALCITE_WITH_ANY_FORM);
     switch (sample->kind) {
     case AST_SAMPLE_BUCKET:
         rows.plan = plan_filter(binder->arena, rows.plan,

@@ -41,10 +41,17 @@ bool scope_has_table(const Scope *scope, const char *table) {
     return string_list_has(scope->tables, table);
 }
 
+const ScopeEntry *scope_using_key(const Scope *scope, const char *name) {
+    LIST_EACH (key, scope->using_keys)
+        if (string_equal(key->name, name))
+            return key;
+    return NULL;
+}
+
 static bool answers_to(const ScopeEntry *entry, const char *table) {
     if (!table)
         return !scope_entry_needs_table(entry);
-    return entry->table && string_equal(entry->table, table);
+    return entry->table && entry->visibility != VISIBLE_AS_MERGED && string_equal(entry->table, table);
 }
 
 const ScopeEntry *scope_find(const Scope *scope, const char *table, const AstName *name) {

@@ -7,13 +7,12 @@
 typedef enum Visibility {
     VISIBLE,
     VISIBLE_IF_NAMED,     // a virtual column: no star shows it
-    VISIBLE_AS_MERGED,    // what the two sides of a USING column make together
-    VISIBLE_IF_QUALIFIED, // one side of a USING column: the bare name means the merged one
-    VISIBLE_IF_SPELLED,   // the side that the merged one is not taken from: not even its table's star shows it
+    VISIBLE_AS_MERGED,    // what the two sides of a USING column make together: only the bare name means it
+    VISIBLE_IF_QUALIFIED, // one of those sides
 } Visibility;
 
 typedef struct ScopeEntry {
-    const char *table; // NULL for a merged USING column
+    const char *table; // NULL for a merged column that is worked out from both sides
     const char *name;
     const Column *column;
     Visibility visibility;
@@ -22,13 +21,14 @@ typedef struct ScopeEntry {
 typedef LIST(ScopeEntry) ScopeEntryList;
 
 static inline bool scope_entry_needs_table(const ScopeEntry *entry) {
-    return entry->visibility == VISIBLE_IF_QUALIFIED || entry->visibility == VISIBLE_IF_SPELLED;
+    return entry->visibility == VISIBLE_IF_QUALIFIED;
 }
 
 struct Scope {
     ScopeEntryList entries; // in the order of `*`
     TextMap by_name;        // name to IndexList of entries
     StringList tables;
+    ScopeEntryList using_keys; // of the last join. A star shows them first, in place of all columns of their names
 };
 
 // Rows, and the names for their columns.
@@ -49,6 +49,9 @@ void scope_add_all(Arena *arena, Scope *scope, const Scope *other, Span span);
 Relation relation_of(Arena *arena, const Plan *plan, const char *table);
 
 bool scope_has_table(const Scope *scope, const char *table);
+
+// NULL if the last join has no USING with this name.
+const ScopeEntry *scope_using_key(const Scope *scope, const char *name);
 
 // `table` may be NULL. Returns NULL if there is no such column, and fails if there are two.
 const ScopeEntry *scope_find(const Scope *scope, const char *table, const AstName *name);

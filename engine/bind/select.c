@@ -68,8 +68,9 @@ static Select *open_select(Binder *binder, const AstSelect *ast) {
     Relation from = bind_from(binder, ast->from);
     refuse_namesakes(arena, ast->windows);
     Subqueries where_subqueries = {0};
-    ExprContext in_where = {binder, "WHERE", from.scope, ast, .place = PLACE_FILTER, .subqueries = &where_subqueries};
+    ExprContext in_where = {binder, "WHERE", from.scope, ast, .place = PLACE_WHERE, .subqueries = &where_subqueries};
     const Expr *condition = partitions_first(binder, bind_condition(&in_where, ast->where.expr));
+    subqueries_check_lateral_columns(binder, &where_subqueries, from.plan);
     FilterPlan where = {FILTER_WHERE, default_partition_prune(binder, condition, from.plan)};
 
     Select *select = MAKE(arena, Select, .binder = binder, .ast = ast, .from = from.plan, .windows.named = ast->windows,
@@ -101,7 +102,7 @@ static Plan *project_select_list(Select *select) {
     Grouping *grouping = select->context.grouping;
     ExprContext in_having = context_after_list(select, "HAVING"), in_qualify = context_after_list(select, "QUALIFY");
     in_having.keys_hide_aliases = true;
-    in_having.place = PLACE_FILTER;
+    in_having.place = PLACE_HAVING;
     if (select->ast->having.expr && !select->ast->group_by.span.source && !select->ast->is_distinct &&
         !environment_behaves(binder->environment, BEHAVIOUR_ALIAS_IN_LONE_HAVING))
         in_having.aliases = NULL;
@@ -222,6 +223,8 @@ static const Plan *bind_table_function(Select *select, const AstOrdering *orderi
                 "%s as a select list cannot go with GROUP BY, DISTINCT, SORT BY or DISTRIBUTE BY" HINT
                 "use a LATERAL VIEW",
                 item->expr->call.name.text);
+    if (ast->from && ast->from->kind == AST_TABLE_LATERAL_VIEW)
+        binder_require(select->binder, BEHAVIOUR_TABLE_FUNCTION_OVER_LATERAL_VIEW, item->span);
     ExprList arguments;
     const Call *call = call_bind_table_function(&select->context, item->expr, &arguments);
     const Plan *input = project_arguments(select, &arguments);

@@ -37,8 +37,7 @@ static const char *default_name(const ExprContext *context, const AstExpr *ast, 
 
 // Perhaps under NOT, as in NOT IN and NOT EXISTS.
 static bool is_lone_subquery(const AstExpr *ast) {
-    bool is_negation = ast->kind == AST_EXPR_CALL && ast->call.is_operator && string_equal(ast->call.name.text, "not");
-    return (is_negation ? ast->call.arguments.items[0] : ast)->kind == AST_EXPR_SUBQUERY;
+    return (ast_is_operator(ast, "not") ? ast->call.arguments.items[0] : ast)->kind == AST_EXPR_SUBQUERY;
 }
 
 static void check_subquery_item(const ExprContext *context, const AstSelectItem *item) {

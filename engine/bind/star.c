@@ -32,11 +32,23 @@ static const AstName *table_of(const AstExpr *ast) {
     return ast->kind == AST_EXPR_STAR && ast->star.table.text ? &ast->star.table : NULL;
 }
 
-static bool is_shown(const ScopeEntry *entry, const AstName *table) {
-    if (!table)
-        return entry->visibility == VISIBLE || entry->visibility == VISIBLE_AS_MERGED;
-    return entry->visibility != VISIBLE_IF_NAMED && entry->visibility != VISIBLE_IF_SPELLED && entry->table &&
-           string_equal(entry->table, table->text);
+static bool belongs_to(const ScopeEntry *entry, const AstName *table) {
+    return !table || (entry->table && string_equal(entry->table, table->text));
+}
+
+static ScopeEntryList shown_entries(Arena *arena, const Scope *scope, const AstName *table) {
+    ScopeEntryList shown = {0};
+    LIST_EACH (key, scope->using_keys)
+        if (belongs_to(key, table))
+            LIST_PUSH(arena, shown, *key);
+    LIST_EACH (entry, scope->entries) {
+        const ScopeEntry *key = scope_using_key(scope, entry->name);
+        bool is_replaced = key && (key->table || !table);
+        if ((entry->visibility == VISIBLE || entry->visibility == VISIBLE_IF_QUALIFIED) && !is_replaced &&
+            belongs_to(entry, table))
+            LIST_PUSH(arena, shown, *entry);
+    }
+    return shown;
 }
 
 static ScopeEntryList matching_entries(Binder *binder, const Scope *scope, const AstExpr *ast) {
@@ -44,12 +56,14 @@ static ScopeEntryList matching_entries(Binder *binder, const Scope *scope, const
     const AstName *table = table_of(ast), *pattern = last_name(ast);
     if (table && !scope_has_table(scope, table->text))
         scope_fail_unknown_table(arena, scope, table);
+    if (ast->kind == AST_EXPR_STAR && ast->star.database.text)
+        binder_require(binder, BEHAVIOUR_STAR_WITH_DATABASE, ast->span);
     RegexMatcher *matcher =
         pattern ? regex_matcher(arena, regex_compile(arena, text_of(pattern->written), REGEX_WHOLE | REGEX_IGNORE_CASE))
                 : NULL;
-    ScopeEntryList shown = {0};
-    LIST_EACH (entry, scope->entries)
-        if (is_shown(entry, table) && (!matcher || regex_find(matcher, text_of(entry->name), 0)))
+    ScopeEntryList candidates = shown_entries(arena, scope, table), shown = {0};
+    LIST_EACH (entry, candidates)
+        if (!matcher || regex_find(matcher, text_of(entry->name), 0))
             LIST_PUSH(arena, shown, *entry);
     if (shown.count == 0)
         fail_at(ast->span, ERROR_NO_COLUMN, "no column matches %s", pattern ? pattern->written : "*");
@@ -57,14 +71,14 @@ static ScopeEntryList matching_entries(Binder *binder, const Scope *scope, const
     return shown;
 }
 
-static ScopeEntryList noted_for_view(Binder *binder, const Scope *scope, const AstExpr *ast, ScopeEntryList entries) {
+static ScopeEntryList noted_for_view(Binder *binder, const AstExpr *ast, ScopeEntryList entries) {
     if (ast->span.source)
-        view_text_note_star(binder, ast->span, scope, entries);
+        view_text_note_star(binder, ast->span, entries);
     return entries;
 }
 
 ScopeEntryList star_expand(Binder *binder, const Scope *scope, const AstExpr *ast) {
-    return noted_for_view(binder, scope, ast, matching_entries(binder, scope, ast));
+    return noted_for_view(binder, ast, matching_entries(binder, scope, ast));
 }
 
 ExprList star_arguments(Binder *binder, const Scope *scope, const AstExpr *ast) {
@@ -75,7 +89,7 @@ ExprList star_arguments(Binder *binder, const Scope *scope, const AstExpr *ast) 
             LIST_PUSH(binder->arena, kept, *entry);
             LIST_PUSH(binder->arena, arguments, expr_column(binder->arena, ast->span, entry->column));
         }
-    noted_for_view(binder, scope, ast, kept);
+    noted_for_view(binder, ast, kept);
     return arguments;
 }
 

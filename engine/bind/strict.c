@@ -3,9 +3,12 @@
 #include "engine/bind/calcite.h"
 #include "engine/optimize/rewrite.h"
 #include "engine/plan/column_map.h"
+#include "engine/plan/conditions.h"
 #include "engine/state/environment.h"
 
 typedef struct Checks {
+    const Environment *environment;
+    bool is_strict_mode;
     bool partition_filter, order_limit, cartesian_product;
 } Checks;
 
@@ -108,31 +111,64 @@ static bool has_part_about(const Expr *condition, const ColumnMap *columns) {
     return false;
 }
 
-// To Hive such a part is enough, even if it prunes nothing.
-static bool filters_on_partitions(Arena *arena, const ScanPlan *scan) {
-    ColumnMap partitions = {0};
-    for (size_t i = 0; i < scan->read.count; i++)
-        if (scan->indexes.items[i] >= scan->table->columns.count && scan->indexes.items[i] < table_width(scan->table))
-            column_map_put(arena, &partitions, scan->read.items[i], scan->read.items[i]);
-    return scan->partition_filter || (scan->filter && has_part_about(scan->filter, &partitions));
+// Whether the scan has a condition on its partitions alone, and not only those that follow from an OR.
+static bool has_own_partition_filter(Arena *arena, const ScanPlan *scan, const ColumnMap *partitions) {
+    ExprList on_partitions = {0}, on_rows = {0}, implied = {0};
+    expr_split_and(arena, scan->partition_filter, &on_partitions);
+    expr_split_and(arena, scan->filter, &on_rows);
+    LIST_EACH (condition, on_rows) {
+        const Expr *negated = expr_operator(*condition) == OPERATOR_NOT ? (*condition)->arguments.items[0] : NULL;
+        if (negated && negated->kind == EXPR_OR && has_part_about(negated, partitions))
+            return true; // it is an AND
+        conditions_add_implied(arena, &implied, *condition, partitions);
+    }
+    return on_partitions.count > implied.count;
 }
 
-static void check_costs(Arena *arena, const Checks *checks, const Plan *plan) {
-    if (checks->partition_filter && plan->kind == PLAN_SCAN && plan->scan.table->partition_columns.count &&
-        !filters_on_partitions(arena, &plan->scan))
+static void check_partition_filter(Arena *arena, const Environment *environment, const Plan *plan) {
+    const ScanPlan *scan = &plan->scan;
+    ColumnMap partitions = scan_partition_columns(arena, scan);
+    if (has_own_partition_filter(arena, scan, &partitions))
+        return;
+    // Without Calcite, a part about the partitions is enough, even if it prunes nothing.
+    if (!scan->filter || !has_part_about(scan->filter, &partitions))
         refuse(plan->span, "to read a partitioned table without a filter on its partitions", "add one to WHERE");
-    if (checks->order_limit && plan->kind == PLAN_SORT && plan->sort.is_total && plan->sort.limit == NO_LIMIT)
-        refuse(plan->span, "ORDER BY without LIMIT", "add a LIMIT");
-    if (checks->cartesian_product && plan->kind == PLAN_JOIN && plan->join.kind <= JOIN_FULL &&
-        plan->join.keys.count == 0)
+    behaviour_require(&environment->behaviours, BEHAVIOUR_PARTITION_FILTER_UNDER_OR, plan->span);
+}
+
+static bool is_negated_in(const Expr *expr, const Column *mark) {
+    LIST_EACH (argument, expr->arguments)
+        if (is_negated_in(*argument, mark) ||
+            (expr_operator(expr) == OPERATOR_NOT && (*argument)->kind == EXPR_COLUMN && (*argument)->column == mark))
+            return true;
+    return false;
+}
+
+// `filter` is the nearest above, or NULL.
+static void check_product(const Checks *checks, const Plan *plan, const Expr *filter) {
+    const JoinPlan *join = &plan->join;
+    if (join->kind <= JOIN_FULL)
         refuse(plan->span, "a join without an equality", "add one to ON");
+    if (checks->is_strict_mode && join->member && filter && is_negated_in(filter, join->mark))
+        refuse(plan->span, "NOT IN, which joins each row with the count of the subquery's NULLs", "write NOT EXISTS");
+}
+
+static void check_costs(Arena *arena, const Checks *checks, const Plan *plan, const Expr *filter) {
+    if (checks->partition_filter && plan->kind == PLAN_SCAN && plan->scan.table->partition_columns.count)
+        check_partition_filter(arena, checks->environment, plan);
+    if (checks->order_limit && plan->kind == PLAN_SORT && plan->sort.is_total && plan->sort.limit == NO_LIMIT &&
+        plan->sort.dropped.count == 0)
+        refuse(plan->span, "ORDER BY without LIMIT", "add a LIMIT");
+    if (checks->cartesian_product && plan->kind == PLAN_JOIN && plan->join.keys.count == 0)
+        check_product(checks, plan, filter);
     LIST_EACH (input, plan->inputs)
-        check_costs(arena, checks, *input);
+        check_costs(arena, checks, *input, plan->kind == PLAN_FILTER ? plan->filter.condition : filter);
 }
 
 void strict_check(Arena *arena, const Environment *environment, const Plan *plan) {
     bool large_query = is_on(environment, "hive.strict.checks.large.query");
-    Checks checks = {.partition_filter = large_query || is_on(environment, "hive.strict.checks.no.partition.filter"),
+    Checks checks = {environment, .is_strict_mode = environment_setting(environment, "hive.mapred.mode") != NULL,
+                     .partition_filter = large_query || is_on(environment, "hive.strict.checks.no.partition.filter"),
                      .order_limit = large_query || is_on(environment, "hive.strict.checks.orderby.no.limit"),
                      .cartesian_product = is_on(environment, "hive.strict.checks.cartesian.product")};
     if (is_on(environment, "hive.strict.checks.type.safety"))
@@ -144,5 +180,5 @@ void strict_check(Arena *arena, const Environment *environment, const Plan *plan
     // Hive judges the plan once filters have been pushed down.
     Environment rewriting = *environment;
     rewriting.options.skips_rewrites = false;
-    check_costs(arena, &checks, plan_simplify(arena, &rewriting, plan));
+    check_costs(arena, &checks, plan_simplify(arena, &rewriting, plan), NULL);
 }

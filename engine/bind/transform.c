@@ -1,8 +1,10 @@
 #include "engine/bind/transform.h"
 
+#include "engine/bind/calcite.h"
 #include "engine/bind/write/storage_clauses.h"
 
 const Plan *bind_transform(Binder *binder, const AstTransform *ast, const Plan *input, ExprList arguments) {
+    calcite_hinder(binder, BEHAVIOUR_CALCITE_WITH_ANY_FORM);
     static const Field default_fields[] = {{"key", .type = &type_string}, {"value", .type = &type_string}};
     Arena *arena = binder->arena;
     Plan *plan = plan_new(arena, PLAN_TRANSFORM, ast->span, input);

@@ -12,22 +12,13 @@ static void add_qualified(Buffer *out, const char *qualifier, const char *name) 
     lexeme_write_name(out, name);
 }
 
-// Hive needs a table even before a column of USING. NULL for one that is worked out from both sides.
-static const char *table_of(const Scope *scope, const ScopeEntry *entry) {
-    if (entry->visibility == VISIBLE_AS_MERGED)
-        LIST_EACH (side, scope->entries)
-            if (side->table && side->column == entry->column)
-                return side->table;
-    return entry->table;
-}
-
-void view_text_note_star(Binder *binder, Span star, const Scope *scope, ScopeEntryList columns) {
+void view_text_note_star(Binder *binder, Span star, ScopeEntryList columns) {
     if (star.source != binder->view_source)
         return;
     Buffer text = {.arena = binder->arena};
     LIST_EACH (entry, columns) {
         buffer_add_string(&text, text.length ? ", " : "");
-        add_qualified(&text, table_of(scope, entry), entry->name);
+        add_qualified(&text, entry->table, entry->name);
     }
     LIST_PUSH(binder->arena, binder->respellings, (Respelling){star, buffer_string(&text)});
 }

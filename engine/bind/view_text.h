@@ -4,7 +4,7 @@
 
 #include "engine/bind/scope.h"
 
-void view_text_note_star(Binder *binder, Span star, const Scope *scope, ScopeEntryList columns);
+void view_text_note_star(Binder *binder, Span star, ScopeEntryList columns);
 void view_text_note_table(Binder *binder, Span name, const Table *table);
 
 // The query's text with all that was noted.

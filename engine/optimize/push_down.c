@@ -45,10 +45,7 @@ static void note_partition_value(Arena *arena, ScanPlan *scan, const Expr *condi
 static const Plan *push_into_scan(Arena *arena, const Plan *plan, ExprList conditions) {
     Plan *copy = plan_copy(arena, plan);
     ScanPlan *scan = &copy->scan;
-    ColumnMap partition_columns = {0};
-    for (size_t i = 0; i < scan->read.count; i++)
-        if (scan->indexes.items[i] >= scan->table->columns.count && scan->indexes.items[i] < table_width(scan->table))
-            column_map_put(arena, &partition_columns, scan->read.items[i], scan);
+    ColumnMap partition_columns = scan_partition_columns(arena, scan);
     if (partition_columns.count) {
         ExprList on_partitions = conditions_take(arena, &conditions, &partition_columns, true);
         LIST_EACH (condition, conditions)

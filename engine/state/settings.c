@@ -45,6 +45,7 @@ static const Setting known_settings[] = {
     {"hive.map.aggr", SETTING_FLAG, "true", NULL},
     {"hive.mapred.mode", SETTING_TEXT, NULL, NULL},
     {"hive.masking.algo", SETTING_FIXED, NULL, NULL},
+    {"hive.merge.nway.joins", SETTING_FLAG, NULL, NULL},
     {"hive.metastore.disallow.incompatible.col.type.changes", SETTING_FLAG, "true", NULL},
     {"hive.msck.path.validation", SETTING_CHOICE, "throw", "throw,skip,ignore"},
     {"hive.multigroupby.singlereducer", SETTING_FLAG, NULL, NULL},

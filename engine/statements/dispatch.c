@@ -7,6 +7,7 @@
 #include "engine/statements/explain.h"
 #include "engine/statements/transaction_control.h"
 #include "engine/statements/write.h"
+#include "storage/formats/text/delimited.h"
 
 bool dispatch_writes(const AstStatement *statement) {
     switch (statement->kind) {
@@ -68,8 +69,9 @@ const BoundStatement *dispatch_optimize(Arena *arena, const Environment *environ
 
 static void run_query(const StatementRun *run) {
     FieldList fields = bind_result_fields(run->arena, run->environment, run->bound->query);
+    BatchSink sink = run->result.begin(run->result.context, fields);
     exec_run_for_client(run->arena, run->environment, run->bound->query,
-                        run->result.begin(run->result.context, fields));
+                        run->bound->passes_through_text ? delimited_result_sink(run->arena, sink) : sink);
 }
 
 void dispatch_run(const StatementRun *run) {

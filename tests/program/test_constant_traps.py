@@ -232,6 +232,18 @@ class DefinitionsTest(TrapTest):
         found = self.findings(script, "-i", "ids.sql", "--hive", "2.3")
         self.assertEqual([(one["line"], one["name"]) for one in found], [(1, "tuple-never-matches")])
 
+    def test_subqueries_that_hive_gets_wrong(self):
+        limited = "select 1 from a where exists (select 1 from b where @ limit 1)"
+        self.expect("correlated-limit", ["b.k = a.k"], ["b.k = 1"], limited)
+        traps = ["count(*) + 1", "coalesce(sum(b.k), 0)"]
+        innocents = ["count(*)", "count(*) * 2", "max(b.k) + 1", "sum(b.k) / count(*)"]
+        self.expect("unmatched-subquery", traps, innocents, "select (select @ from b where b.k = a.k) from a")
+
+    def test_using_after_an_outer_join(self):
+        script = "create temporary table t (k int); select 1 from t a @ t b using (k) join t c using (k)"
+        self.assertIn("joins on b.k", self.error(script.replace("@", "left join"), "--strict", "--hive", "4"))
+        self.assertEqual(self.skep("--strict", "--hive", "4", "-e", script.replace("@", "join")).status, 0)
+
     def test_a_comment_silences_each(self):
         script = """
             -- skep: ignore bare-decimal, delimiter-is-one-byte

@@ -93,6 +93,8 @@ class LayersTest(unittest.TestCase):
             ("storage/file_rows.h", "storage/formats/infer/csv_file.h"),
             # TRANSFORM's lines go through pipes: it has no file and no table.
             ("engine/exec/transform.c", "storage/formats/text/delimited.h"),
+            # Nor has the result of a query, which Hive keeps as such text.
+            ("engine/statements/dispatch.c", "storage/formats/text/delimited.h"),
         }
         self.assertEqual(found, allowed)
 

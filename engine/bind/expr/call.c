@@ -1,6 +1,7 @@
 #include "engine/bind/expr/call.h"
 
 #include "common/suggest.h"
+#include "engine/bind/calcite.h"
 #include "engine/bind/expr/hypothetical.h"
 #include "engine/bind/expr/macro.h"
 #include "engine/bind/expr/membership.h"
@@ -122,6 +123,8 @@ static const Expr *bind_macro(Binder *binder, const AstExpr *ast, const Macro *l
 
 static const Expr *bind_scalar(const ExprContext *context, Span span, const Function *function, ExprList arguments) {
     Binder *binder = context->binder;
+    if (function->op == OPERATOR_NULL_SAFE_EQUAL)
+        calcite_hinder(binder, BEHAVIOUR_CALCITE_WITH_LATERAL_VIEW);
     if (function->op == OPERATOR_NULL_SAFE_EQUAL && !string_equal(context->clause, "ON"))
         return null_safe_equal(binder, span, function, arguments);
     if (function->op == OPERATOR_IN)

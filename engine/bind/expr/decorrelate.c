@@ -93,6 +93,18 @@ static const Expr *inner_side(const Expr *condition, const ColumnMap *outer) {
     return NULL;
 }
 
+ExprList decorrelate_keys(Arena *arena, Decorrelated rows, const ColumnMap *outer) {
+    ExprList keys = {0};
+    LIST_EACH (condition, rows.conditions) {
+        const Expr *inner = inner_side(*condition, outer);
+        if (!inner)
+            fail_to_pull((*condition)->span, "under a LIMIT, except in an equality");
+        if (expr_operator(*condition) == OPERATOR_EQUAL)
+            LIST_PUSH(arena, keys, inner);
+    }
+    return keys;
+}
+
 static const Expr *read_key_instead(void *key, const Expr *expr) {
     const Expr *const *inner_and_read = key;
     return expr == inner_and_read[0] ? inner_and_read[1] : NULL;

@@ -16,6 +16,9 @@ bool plan_is_correlated(const Plan *plan, const ColumnMap *outer);
 // Fails where a condition cannot be pulled out without changing the answer, as from under a LIMIT.
 Decorrelated decorrelate(Arena *arena, const Plan *plan, const ColumnMap *outer);
 
+// The inner sides of the conditions, but for those that a NULL can meet. Fails on one that is no equality.
+ExprList decorrelate_keys(Arena *arena, Decorrelated rows, const ColumnMap *outer);
+
 // Aggregates `input` separately for each value of the inner side of its conditions.
 // False if one of them is not an equality between an inner and an outer expression.
 bool decorrelate_aggregate(Arena *arena, const Plan *aggregate, Decorrelated input, const ColumnMap *outer,

@@ -1,5 +1,6 @@
 #include "engine/bind/expr/expr.h"
 
+#include "engine/bind/calcite.h"
 #include "engine/bind/expr/call.h"
 #include "engine/bind/expr/is_test.h"
 #include "engine/bind/expr/literal.h"
@@ -10,7 +11,7 @@
 
 static void note_outer_column(const ExprContext *context, const Column *column, Span span) {
     Binder *binder = context->binder;
-    if (binder->surroundings.is_in_from || context->place == PLACE_ELSEWHERE)
+    if (binder->surroundings.is_in_from || context->place == PLACE_ELSEWHERE || context->place == PLACE_HAVING)
         binder_require(binder, BEHAVIOUR_OUTER_COLUMN_ANYWHERE, span);
     else if (context->place == PLACE_ON)
         binder_require(binder, BEHAVIOUR_OUTER_COLUMN_IN_ON, span);
@@ -46,10 +47,24 @@ static const Expr *find_column(const ExprContext *context, const char *table, co
     return entry ? expr_column(binder->arena, span, entry->column) : NULL;
 }
 
+static const AstExpr *aliased_item(const AstSelect *select, const AstName *name) {
+    LIST_EACH (item, select->items)
+        if (item->aliases.count && string_equal(item->aliases.items[0].text, name->text))
+            return item->expr;
+    return NULL;
+}
+
+static const Expr *read_alias(const ExprContext *context, const AstName *name, const Expr *aliased) {
+    const AstExpr *item = context->place == PLACE_HAVING ? aliased_item(context->select, name) : NULL;
+    if (item && item->kind == AST_EXPR_CALL && aliased->kind == EXPR_COLUMN) // so it is an aggregate
+        calcite_hinder(context->binder, BEHAVIOUR_CALCITE_WITH_LATERAL_VIEW);
+    return binder_reuse(context->binder, name->span, aliased);
+}
+
 static const Expr *find_name(const ExprContext *context, const AstName *name) {
     const Expr *aliased = context->aliases ? text_map_get(context->aliases, text_of(name->text)) : NULL;
     if (aliased)
-        return binder_reuse(context->binder, name->span, aliased);
+        return read_alias(context, name, aliased);
     const Column *key = context->grouping ? grouping_key_named(context->grouping, name->text) : NULL;
     if (key)
         return expr_column(context->binder->arena, name->span, key);
@@ -59,18 +74,11 @@ static const Expr *find_name(const ExprContext *context, const AstName *name) {
     return column;
 }
 
-static bool is_select_alias(const AstSelect *select, const AstName *name) {
-    LIST_EACH (item, select->items)
-        if (item->aliases.count && string_equal(item->aliases.items[0].text, name->text))
-            return true;
-    return false;
-}
-
 static const Expr *bind_name(const ExprContext *context, const AstName *name) {
     const Expr *named = find_name(context, name);
     if (named)
         return named;
-    if (context->select && !context->aliases && is_select_alias(context->select, name))
+    if (context->select && !context->aliases && aliased_item(context->select, name))
         fail_at(name->span, ERROR_NO_COLUMN,
                 "no column named %s" DETAIL "the select list's names are not known in %s" HINT
                 "repeat the expression, or select it in a subquery",
@@ -96,8 +104,11 @@ static const Expr *bind_dotted(const ExprContext *context, const AstExpr *ast) {
         return column;
     const Scope *table_scope = scope_with_table(context, base->name.text);
     const Expr *holder = find_name(context, &base->name);
-    if (holder && (!table_scope || type_is_nested(holder->type)))
+    if (holder && (!table_scope || type_is_nested(holder->type))) {
+        if (table_scope == context->scope && !context->aliases)
+            binder_require(binder, BEHAVIOUR_MEMBER_OF_TABLE_NAMESAKE, ast->span);
         return typed_field(binder, ast->span, holder, &ast->field.name);
+    }
     if (table_scope)
         scope_fail_unknown(binder->arena, table_scope, base->name.text, &ast->field.name);
     scope_fail_unknown_table(binder->arena, context->scope, &base->name);

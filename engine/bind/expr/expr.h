@@ -7,6 +7,8 @@
 typedef struct WindowSet WindowSet;
 typedef struct Subqueries Subqueries;
 
+typedef enum ExprPlace { PLACE_ELSEWHERE, PLACE_ON, PLACE_WHERE, PLACE_HAVING } ExprPlace;
+
 // What the place of an expression allows. A part that is NULL is not allowed there.
 typedef struct ExprContext {
     Binder *binder;
@@ -15,7 +17,7 @@ typedef struct ExprContext {
     const AstSelect *select; // that the expression is part of, for hints; may be NULL
     const TextMap *aliases;  // name to Expr, hiding columns: the select list's names, or a macro's parameters
     bool keys_hide_aliases;  // in HAVING
-    enum { PLACE_ELSEWHERE, PLACE_ON, PLACE_FILTER } place; // decides whether Hive sees the query around a subquery
+    ExprPlace place;
     Grouping *grouping;
     WindowSet *windows;
     const AstWindow *enclosing_window; // among the arguments of a window call

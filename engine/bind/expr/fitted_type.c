@@ -12,7 +12,7 @@ static bool lasts(const Binder *binder, Behaviour behaviour) {
 }
 
 static bool calcite_behaves(const Binder *binder, Behaviour behaviour, Span span) {
-    return lasts(binder, behaviour) && calcite_is_on(binder->environment) &&
+    return lasts(binder, behaviour) && calcite_plans(binder) &&
            behaves_at(&binder->environment->behaviours, behaviour, span);
 }
 

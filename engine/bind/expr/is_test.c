@@ -1,21 +1,15 @@
 #include "engine/bind/expr/is_test.h"
 
-#include "common/word_set.h"
-
 #define TESTS "isnull isnotnull istrue isnottrue isfalse isnotfalse"
 #define ARITHMETIC "+ - * / % div & | ^" // which takes no boolean, so that there is only one reading
 #define PATTERNS "like rlike"            // likewise
 #define COMPARISONS "= <> < <= > >= <=> concat between"
 #define LISTS "in likeany likeall"
 
-static bool is_operator(const AstExpr *ast, const char *names) {
-    return ast->kind == AST_EXPR_CALL && ast->call.is_operator && word_set_has(names, text_of(ast->call.name.text));
-}
-
 // The NOT of `a NOT LIKE b` and of IS DISTINCT FROM starts where its operand does.
 static bool is_infix(const AstExpr *ast) {
-    return is_operator(ast, ARITHMETIC " " PATTERNS " " COMPARISONS) ||
-           (is_operator(ast, "not") && ast->call.arguments.items[0]->span.start == ast->span.start);
+    return ast_is_operator(ast, ARITHMETIC " " PATTERNS " " COMPARISONS) ||
+           (ast_is_operator(ast, "not") && ast->call.arguments.items[0]->span.start == ast->span.start);
 }
 
 // The operator whose last operand is the test that the expression ends in, or NULL.
@@ -24,7 +18,7 @@ static const AstExpr *operator_before_test(const AstExpr *ast) {
         const AstExpr *last = LIST_LAST(ast->call.arguments);
         if (last->is_parenthesized)
             return NULL;
-        if (is_operator(last, TESTS))
+        if (ast_is_operator(last, TESTS))
             return ast;
         ast = last;
     }
@@ -42,7 +36,7 @@ static AstExpr *with_last(Arena *arena, const AstExpr *ast, AstExpr *last) {
 
 static AstExpr *without_test(Arena *arena, const AstExpr *ast) {
     AstExpr *last = LIST_LAST(ast->call.arguments);
-    if (is_operator(ast, TESTS))
+    if (ast_is_operator(ast, TESTS))
         return last;
     AstExpr *rest = with_last(arena, ast, without_test(arena, last));
     rest->span.end = LIST_LAST(rest->call.arguments)->span.end;
@@ -50,18 +44,18 @@ static AstExpr *without_test(Arena *arena, const AstExpr *ast) {
 }
 
 static void check_earlier_operands(const Binder *binder, const AstExpr *call) {
-    size_t count = is_infix(call) ? call->call.arguments.count - 1 : is_operator(call, LISTS);
+    size_t count = is_infix(call) ? call->call.arguments.count - 1 : ast_is_operator(call, LISTS);
     for (size_t i = 0; i < count; i++) {
         const AstExpr *operand = call->call.arguments.items[i];
-        if (!operand->is_parenthesized && (is_operator(operand, TESTS) || operator_before_test(operand)))
+        if (!operand->is_parenthesized && (ast_is_operator(operand, TESTS) || operator_before_test(operand)))
             binder_require(binder, BEHAVIOUR_OPERATOR_AFTER_IS, call->span);
     }
 }
 
 static bool tests_whole(const Behaviours *behaviours, const AstExpr *infix, Span span) {
-    if (is_operator(infix, ARITHMETIC))
+    if (ast_is_operator(infix, ARITHMETIC))
         return behaves(behaviours, BEHAVIOUR_IS_TESTS_ARITHMETIC);
-    if (is_operator(infix, PATTERNS))
+    if (ast_is_operator(infix, PATTERNS))
         return behaves(behaviours, BEHAVIOUR_IS_TESTS_PREDICATES);
     return behaves_at(behaviours, BEHAVIOUR_IS_TESTS_COMPARISONS, span);
 }

@@ -22,5 +22,8 @@ const Expr *bind_subquery(const ExprContext *context, const AstExpr *ast);
 // Fails if the version cannot take the subqueries of a WHERE or a HAVING together.
 void subqueries_check_condition(const Binder *binder, const AstExpr *condition);
 
+// Fails if the version cannot join them on what a lateral view of `from` makes.
+void subqueries_check_lateral_columns(const Binder *binder, const Subqueries *subqueries, const Plan *from);
+
 // Makes the joins. `grouping` is what `input` has been through, or NULL.
 const Plan *subqueries_apply(Binder *binder, const Subqueries *subqueries, const Grouping *grouping, const Plan *input);

@@ -50,3 +50,6 @@ Flaws delimited_write_line(const void *delimited, Buffer *out, FieldList fields,
 
 // Format.read_back.
 const Batch *delimited_read_back(Arena *arena, const Batch *batch, size_t column_count, Flaws *flaws);
+
+// Hands rows on to `sink` as they would come back from the escaped text in which Hive keeps the result of a job.
+BatchSink delimited_result_sink(Arena *arena, BatchSink sink);

@@ -1,4 +1,4 @@
-// What delimited text would make of values, for tables that are such text in Hive and CSV here.
+// What delimited text would make of values, for tables that are such text in Hive and CSV here, and for results.
 #include "storage/formats/text/delimited.h"
 
 static bool is_plain(const Delimited *format, Text text) {
@@ -43,12 +43,27 @@ static Flaws read_back_vector(Arena *arena, const Delimited *format, Vector *vec
     return all;
 }
 
-const Batch *delimited_read_back(Arena *arena, const Batch *batch, size_t column_count, Flaws *flaws) {
-    const Delimited *format = delimited_new(arena, (Properties){0}, '\001');
+static const Batch *read_back(Arena *arena, const Delimited *format, const Batch *batch, size_t column_count,
+                              Flaws *flaws) {
     Batch *copy = arena_copy(arena, batch, sizeof *batch);
     copy->columns = arena_copy(arena, batch->columns, batch->column_count * sizeof(Vector));
     for (Vector *column = copy->columns; column < copy->columns + column_count; column++)
         if (type_is_string(column->type) || type_is_nested(column->type))
             *flaws |= read_back_vector(arena, format, column, batch->row_count);
     return copy;
+}
+
+const Batch *delimited_read_back(Arena *arena, const Batch *batch, size_t column_count, Flaws *flaws) {
+    return read_back(arena, delimited_new(arena, (Properties){0}, '\001'), batch, column_count, flaws);
+}
+
+static const Batch *read_back_result(const void *format, Arena *arena, const Batch *batch) {
+    return read_back(arena, format, batch, batch->column_count, &(Flaws){0});
+}
+
+BatchSink delimited_result_sink(Arena *arena, BatchSink sink) {
+    Delimited *format = delimited_new(arena, (Properties){0}, '\001');
+    format->has_escape = true;
+    format->escape = '\\';
+    return batch_sink_mapping(arena, read_back_result, format, sink);
 }

@@ -1,4 +1,4 @@
-#include "engine/bind/unique_join.h"
+#include "engine/bind/join/unique_join.h"
 
 #include "engine/bind/expr/expr.h"
 #include "engine/bind/expr/typed.h"
