@@ -32,6 +32,8 @@ static const Expr *bind_key(const Grouping *grouping, const AstExpr *ast, const 
                                                 environment_flag(environment, "hive.groupby.orderby.position.alias"))) {
         if (position < 1 || (uint64_t)position > selected->count)
             fail_at(ast->span, ERROR_INVALID, "the select list has no item %lld", (long long)position);
+        if (grouping->ast->kind != AST_GROUP_PLAIN)
+            binder_require(grouping->binder, BEHAVIOUR_SET_KEYS_SPELLED_FREELY, ast->span);
         ast = selected->items[position - 1].expr;
     }
     ExprContext context = context_in(grouping->rows, "GROUP BY");
@@ -42,14 +44,21 @@ static uint64_t key_bit(const Grouping *grouping, size_t index) {
     return UINT64_C(1) << (grouping->plan.keys.count - 1 - index);
 }
 
+static void require_spelling(const Grouping *grouping, size_t index, Span span) {
+    if (!lexer_same_spelling(grouping->binder->arena, grouping->plan.keys.items[index].expr->span, span))
+        binder_require(grouping->binder, BEHAVIOUR_SET_KEYS_SPELLED_FREELY, span);
+}
+
 static uint64_t bind_set(const Grouping *grouping, AstExprList set, uint64_t no_keys,
                          const AstSelectItemList *selected) {
     uint64_t left_out = no_keys;
     LIST_EACH (ast, set) {
-        size_t index = key_index(grouping, bind_key(grouping, *ast, selected));
+        const Expr *key = bind_key(grouping, *ast, selected);
+        size_t index = key_index(grouping, key);
         if (index == NOT_A_KEY)
             fail_at((*ast)->span, ERROR_GROUPING,
                     "this part of a grouping set is not among the keys" HINT "add it after GROUP BY");
+        require_spelling(grouping, index, key->span);
         left_out &= ~key_bit(grouping, index);
     }
     return left_out;
@@ -178,15 +187,15 @@ const Expr *grouping_bits(const ExprContext *context, Span span, ExprList keys) 
     // Hive finds the call and its keys by their text, and only in the select list and HAVING.
     if (!text_starts_with(span_text(span), TEXT("grouping")))
         binder_require(binder, BEHAVIOUR_GROUPING_IN_CAPITALS, span);
+    if (string_equal(context->clause, "ORDER BY"))
+        binder_require(binder, BEHAVIOUR_GROUPING_ANYWHERE, span);
     if (keys.count > 1)
         binder_require(binder, BEHAVIOUR_GROUPING_OF_SEVERAL_KEYS, span);
     LIST_EACH (key, keys) {
         size_t index = grouping ? key_index(grouping, *key) : NOT_A_KEY;
         if (index == NOT_A_KEY)
             fail_at((*key)->span, ERROR_GROUPING, "grouping takes only keys of GROUP BY");
-        if (string_equal(context->clause, "ORDER BY") ||
-            !lexer_same_spelling(binder->arena, grouping->plan.keys.items[index].expr->span, (*key)->span))
-            binder_require(binder, BEHAVIOUR_GROUPING_ANYWHERE, span);
+        require_spelling(grouping, index, (*key)->span);
         if (!grouping->plan.grouping_id)
             continue;
         const Expr *id = expr_column(binder->arena, span, grouping->plan.grouping_id);

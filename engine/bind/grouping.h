@@ -39,6 +39,9 @@ const Expr *grouping_key_spelled(Arena *arena, const Grouping *grouping, const A
 void grouping_check_having(const Grouping *grouping, size_t selected_calls);
 void grouping_check(const Grouping *grouping);
 
+// For a name of the select list in HAVING. Hive has given names only to what the aggregation itself hands on.
+void grouping_check_alias(const Grouping *grouping, const AstName *name, const Expr *aliased);
+
 // Once every aggregate is bound: the aggregation over `input`, or `input` if the select does not group.
 const Plan *grouping_apply(Grouping *grouping, const Plan *input);
 

@@ -103,3 +103,18 @@ void grouping_check(const Grouping *grouping) {
     if (grouping->plan.grouping_sets.count)
         check_sets(grouping);
 }
+
+void grouping_check_alias(const Grouping *grouping, const AstName *name, const Expr *aliased) {
+    const AstSelect *select = grouping->rows->select;
+    const size_t *key = expr_map_get(&grouping->key_indexes, aliased);
+    if (select->is_distinct || (key && lexer_same_spelling(grouping->binder->arena,
+                                                           grouping->plan.keys.items[*key].expr->span, aliased->span)))
+        return;
+    LIST_EACH (item, select->items) {
+        if (!item->aliases.count || !string_equal(item->aliases.items[0].text, name->text))
+            continue;
+        const Function *function = item->expr->kind == AST_EXPR_CALL ? function_find(item->expr->call.name.text) : NULL;
+        if (!function || (function->kind != FUNCTION_AGGREGATE && function->kind != FUNCTION_WINDOW))
+            binder_require(grouping->binder, BEHAVIOUR_COMPUTED_ALIAS_IN_HAVING, name->span);
+    }
+}

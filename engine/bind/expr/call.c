@@ -78,8 +78,8 @@ ExprList call_aggregate_arguments(const ExprContext *context, const AstExpr *ast
         if ((*argument)->kind == AST_EXPR_STAR)
             fail_at((*argument)->span, ERROR_INVALID, "%s cannot take this star" HINT "name the columns",
                     call->name.text);
-    if (function->op == OPERATOR_COUNT && !call->is_distinct) {
-        if (call->arguments.count > 1)
+    if (function->op == OPERATOR_COUNT) {
+        if (call->arguments.count > 1 && !call->is_distinct)
             fail_at(ast->span, ERROR_INVALID, "count takes several arguments only with DISTINCT");
         if (call->arguments.count == 0 && !call->is_star)
             fail_at(ast->span, ERROR_INVALID, "count needs an argument" HINT "count(*) counts the rows");

@@ -63,6 +63,8 @@ static const Expr *read_alias(const ExprContext *context, const AstName *name, c
 
 static const Expr *find_name(const ExprContext *context, const AstName *name) {
     const Expr *aliased = context->aliases ? text_map_get(context->aliases, text_of(name->text)) : NULL;
+    if (aliased && context->keys_hide_aliases)
+        grouping_check_alias(context->grouping, name, aliased);
     if (aliased)
         return read_alias(context, name, aliased);
     const Column *key = context->grouping ? grouping_key_named(context->grouping, name->text) : NULL;

@@ -60,6 +60,9 @@ static inline bool window_keeps_total(const WindowCall *call) {
 
 RunningTotal *running_total_new(Arena *arena, const WindowCall *call);
 
+// Adds the rows to one state of an aggregate. That uses the batch up.
+void window_add_rows(const Call *call, Arena *arena, void *state, Batch *rows);
+
 // An aggregate's result for a state, which is also watched for a loss.
 Value window_finish(const WindowBlock *block, const Call *call, const void *state);
 

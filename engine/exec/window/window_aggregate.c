@@ -29,21 +29,29 @@ static void *fresh_state(const Slider *slider, void *old) {
     return arena_zeroed(slider->block->arena, 1, slider->state_size);
 }
 
-static void add_rows(const Slider *slider, void *state, size_t start, size_t end) {
-    void *states[UPDATE_SIZE];
-    for (size_t count; start < end; start += count) {
-        count = size_min(UPDATE_SIZE, end - start);
-
-        for (size_t i = 0; i < slider->arguments->column_count; i++)
-            slider->slice[i] = vector_from(slider->arguments->columns[i], start);
-        if (slider->aggregator->update_one) {
-            slider->aggregator->update_one(slider->call, state, slider->slice, count);
-            continue;
-        }
-        for (size_t i = 0; i < count; i++)
-            states[i] = state;
-        slider->aggregator->update(slider->call, slider->block->arena, states, slider->slice, count);
+void window_add_rows(const Call *call, Arena *arena, void *state, Batch *rows) {
+    if (call->aggregator->update_one) {
+        call->aggregator->update_one(call, state, rows->columns, rows->row_count);
+        return;
     }
+    void *states[UPDATE_SIZE];
+    for (size_t i = 0; i < size_min(UPDATE_SIZE, rows->row_count); i++)
+        states[i] = state;
+    for (; rows->row_count > UPDATE_SIZE; rows->row_count -= UPDATE_SIZE) {
+        call->aggregator->update(call, arena, states, rows->columns, UPDATE_SIZE);
+        for (size_t i = 0; i < rows->column_count; i++)
+            rows->columns[i] = vector_from(rows->columns[i], UPDATE_SIZE);
+    }
+    call->aggregator->update(call, arena, states, rows->columns, rows->row_count);
+}
+
+static void add_rows(const Slider *slider, void *state, size_t start, size_t end) {
+    if (start >= end)
+        return;
+    Batch rows = {slider->slice, slider->arguments->column_count, end - start};
+    for (size_t i = 0; i < rows.column_count; i++)
+        rows.columns[i] = vector_from(slider->arguments->columns[i], start);
+    window_add_rows(slider->call, slider->block->arena, state, &rows);
 }
 
 static void extend_back(Slider *slider, uint32_t end) {

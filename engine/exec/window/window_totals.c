@@ -38,10 +38,10 @@ static void *cleared(const Totals *self, void *state) {
 }
 
 static void add(const Totals *self, void *state, int64_t start, int64_t end) {
-    for (int64_t row = start; row < end; row++) {
-        Vector value = vector_from(self->arguments->columns[0], (size_t)(self->origin + row));
-        self->aggregator->update(self->call->call, self->running->arena, &state, &value, 1);
-    }
+    if (start >= end)
+        return;
+    Vector values = vector_from(self->arguments->columns[0], (size_t)(self->origin + start));
+    window_add_rows(self->call->call, self->running->arena, state, &(Batch){&values, 1, (size_t)(end - start)});
 }
 
 static void merge(const Totals *self, void *state, const void *other) {
