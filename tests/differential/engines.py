@@ -45,7 +45,8 @@ def ask_skep(program: str, cluster: Cluster, folder: Path, probes: list[Probe]) 
     opening = "set hive.strict.checks.type.safety=false;\n" + cluster.script() + rows.set_up(folder)
     script = folder / "probes.sql"
     script.write_text(opening + "".join(
-        f"select '{MARK}'; drop view if exists v; create view v as {sql}; describe v; select '{MARK}'; {sql};\n"
+        f"select '{MARK}'; drop view if exists v; create view v as select * from ({sql}) q; describe v; "
+        f"select '{MARK}'; {sql};\n"
         for sql in (query([probe]).replace("\n", " ") for probe in probes)))
     run = subprocess.run([program, "--hive", cluster.version, "--scratch", "--force", "--warehouse", folder / "none",
                           script], env=os.environ | {"TZ": cluster.zone}, capture_output=True, check=False)

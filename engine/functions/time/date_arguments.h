@@ -4,6 +4,9 @@
 #include "engine/functions/kernel.h"
 #include "values/time/date_pattern.h"
 
+// Before this date, a zone may differ from its local mean time.
+enum { START_OF_1901 = -25202 };
+
 // Reads text as this call does, which in some versions is not as CAST does.
 bool date_of_text(const Call *call, Text text, int64_t *date);
 

@@ -161,7 +161,6 @@ static void bind_zone(Arena *arena, Call *call) {
 }
 
 static const TimeZone *named_zone(Invocation *invocation, const Value *arguments) {
-    enum { START_OF_1901 = -25202 };
     const Call *call = invocation->call;
     bool is_modern = !call->prepared && call_behaves(call, BEHAVIOUR_ZONE_NAMES_ARE_MODERN);
     const TimeZone *zone = date_prepared(invocation, arguments[1].text, is_modern ? prepare_modern_zone : prepare_zone);

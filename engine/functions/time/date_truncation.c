@@ -176,11 +176,23 @@ static Value floor_instant(Invocation *invocation, const Value *arguments) {
     return value_wide(instant_of_wall(call->environment->zone, call->function->row(invocation, &wall).wide));
 }
 
+// An old time is cut as its instant reads in today's calendar and in local mean time, and then read back.
+static Value floor_timestamp(Invocation *invocation, const Value *arguments) {
+    const Call *call = invocation->call;
+    if (arguments[0].wide >= timestamp_from_date(START_OF_1901) || !call_behaves(call, BEHAVIOUR_OLD_DATES_ARE_JULIAN))
+        return call->function->row(invocation, arguments);
+    const TimeZone *zone = call->environment->zone, *mean = time_zone_with_mean_time(zone);
+    Wide instant = time_zone_timestamp_to_instant(zone, timestamp_to_days(call, arguments[0].wide));
+    Value wall = value_wide(time_zone_timestamp_to_wall(mean, instant));
+    instant = instant_of_wall(mean, call->function->row(invocation, &wall).wide);
+    return value_wide(timestamp_of_days(call, time_zone_timestamp_to_wall(zone, instant)));
+}
+
 static void bind_floor(Arena *arena, Call *call) {
     (void)arena;
-    if (call->arguments[0].given->kind == TYPE_INSTANT)
-        call->row = floor_instant;
-    else
+    bool is_instant = call->arguments[0].given->kind == TYPE_INSTANT;
+    call->row = is_instant ? floor_instant : floor_timestamp;
+    if (!is_instant)
         call->type = call->arguments[0].type = &type_timestamp;
 }
 
