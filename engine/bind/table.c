@@ -94,12 +94,16 @@ Relation table_scan(Binder *binder, Span span, const Table *table, const char *a
     return (Relation){scan, scope};
 }
 
+#define ROW_END_SETTING "textinputformat.record.delimiter" // or property
+
 // The table as this query reads it: with the properties given in FROM, and the settings that act as such.
 static const Table *with_read_properties(Binder *binder, const Table *table, Properties given) {
     bool has_short_booleans = environment_flag(binder->environment, DELIMITED_SHORT_BOOLEANS);
     bool is_by_position = environment_flag(binder->environment, PARQUET_BY_POSITION);
     bool ignores_case = !environment_flag(binder->environment, ORC_MINDS_CASE);
-    const char *row_end = environment_setting(binder->environment, "textinputformat.record.delimiter");
+    const char *row_end = properties_get(table->properties, ROW_END_SETTING);
+    if (!row_end)
+        row_end = environment_setting(binder->environment, ROW_END_SETTING);
     bool has_row_end = row_end && *row_end;
     if (given.count == 0 && !has_short_booleans && !is_by_position && !ignores_case && !has_row_end)
         return table;
