@@ -2,6 +2,10 @@
 #include "values/decimal.h"
 #include "values/number_scan.h"
 
+// Hive reads two digits of an exponent, and a double through its text.
+enum { LEAST_EXPONENT = -99 };
+static const double LEAST_DOUBLE = 1e-99;
+
 // How many digits of the number stand before the point, counted from its first written digit.
 static int64_t point_position(const NumberParts *parts) {
     return (int64_t)parts->whole.length + parts->exponent;
@@ -26,8 +30,8 @@ static bool round_parts(const NumberParts *parts, int scale, Wide *result) {
 
 bool decimal_parse(Text text, const Type *type, Wide *result) {
     NumberParts parts;
-    return number_scan(text_trim(text), &parts) && round_parts(&parts, type->scale, result) &&
-           decimal_fits(*result, type->precision);
+    return number_scan(text_trim(text), &parts) && parts.exponent >= LEAST_EXPONENT &&
+           round_parts(&parts, type->scale, result) && decimal_fits(*result, type->precision);
 }
 
 bool decimal_parse_exact(Text text, Decimal *result) {
@@ -109,7 +113,8 @@ static bool from_digits(ShortestDigits number, bool is_negative, const Type *typ
 }
 
 bool decimal_from_double(double real, const Type *type, Wide *result) {
-    return isfinite(real) && from_digits(number_shortest_double(real), real < 0, type, result);
+    return isfinite(real) && (real == 0 || fabs(real) >= LEAST_DOUBLE) &&
+           from_digits(number_shortest_double(real), real < 0, type, result);
 }
 
 bool decimal_from_float(float real, const Type *type, Wide *result) {

@@ -44,11 +44,11 @@ static const BehaviourRow *row_switched_by(const char *setting) {
 }
 
 void behaviours_follow_setting(Behaviours *behaviours, const char *name, const char *value) {
-    const BehaviourRow *row = row_switched_by(name);
-    if (row)
-        behaviours->in_force[row - rows] = word_is(value, row->setting.yes)  ? CHOICE_YES
-                                           : word_is(value, row->setting.no) ? CHOICE_NO
-                                                                             : behaviours->defaults[row - rows];
+    for (size_t i = 0; i < BEHAVIOUR_COUNT; i++)
+        if (rows[i].setting.name && string_equal(rows[i].setting.name, name))
+            behaviours->in_force[i] = word_is(value, rows[i].setting.yes)  ? CHOICE_YES
+                                      : word_is(value, rows[i].setting.no) ? CHOICE_NO
+                                                                           : behaviours->defaults[i];
 }
 
 const char *behaviours_setting_default(const Behaviours *behaviours, const char *name) {

@@ -239,10 +239,10 @@ static bool is_grouped(const Grouping *grouping) {
 }
 
 const Plan *grouping_apply(Grouping *grouping, const Plan *input) {
+    grouping_check(grouping);
     if (!is_grouped(grouping))
         return input;
     Arena *arena = grouping->binder->arena;
-    grouping_check(grouping);
     Span span = grouping->ast->span;
     if (!span.source && grouping->plan.calls.count)
         span = grouping->plan.calls.items[0].span;
@@ -250,12 +250,31 @@ const Plan *grouping_apply(Grouping *grouping, const Plan *input) {
     return plan_aggregate(arena, span, input, grouping->plan);
 }
 
+static bool is_qualified(const Expr *column) {
+    return column->span.source && memchr(span_text(column->span).data, '.', span_text(column->span).length);
+}
+
+// Hive finds a key by its text, unless it can work the expression out from other keys.
+static bool is_qualified_like(const Grouping *grouping, const Expr *expr, const Expr *key) {
+    if (expr->kind == EXPR_COLUMN)
+        return key->kind != EXPR_COLUMN || key_index(grouping, expr) != NOT_A_KEY ||
+               is_qualified(expr) == is_qualified(key);
+    for (size_t i = 0; i < expr->arguments.count && i < key->arguments.count; i++)
+        if (!is_qualified_like(grouping, expr->arguments.items[i], key->arguments.items[i]))
+            return false;
+    return true;
+}
+
 static const Expr *read_key(void *context, const Expr *expr) {
     const Grouping *grouping = context;
     Arena *arena = grouping->binder->arena;
     size_t index = expr->kind == EXPR_CONSTANT ? NOT_A_KEY : key_index(grouping, expr);
-    if (index != NOT_A_KEY)
-        return expr_column(arena, expr->span, grouping->plan.keys.items[index].column);
+    if (index != NOT_A_KEY) {
+        const Computed *key = &grouping->plan.keys.items[index];
+        if (grouping->binder->expansion_depth == 0 && !is_qualified_like(grouping, expr, key->expr))
+            binder_require(grouping->binder, BEHAVIOUR_KEYS_QUALIFIED_FREELY, expr->span);
+        return expr_column(arena, expr->span, key->column);
+    }
     if (expr->kind == EXPR_COLUMN && column_map_get(&grouping->input_columns, expr->column))
         fail_at(expr->span, ERROR_GROUPING,
                 "%s is neither a key of GROUP BY nor inside an aggregate" HINT "add it to GROUP BY, or write max(%s)",

@@ -90,16 +90,30 @@ static void check_shared_shuffle(const Grouping *grouping) {
         if (are_spelled_among(binder->arena, ours, theirs) && are_spelled_among(binder->arena, theirs, ours))
             binder_require(binder, BEHAVIOUR_SETS_IN_SHARED_GROUPING, with_sets->ast->span);
     }
-    LIST_PUSH(binder->arena, binder->output_groupings, grouping);
+}
+
+// Those with no keys share one too, and are all totals if the first is.
+static void check_plain_insert(const Grouping *grouping) {
+    LIST_EACH (earlier, grouping->binder->output_groupings) {
+        if (shuffle_keys(*earlier).count)
+            continue;
+        if ((*earlier)->plan.calls.count)
+            binder_require(grouping->binder, BEHAVIOUR_PLAIN_INSERT_AFTER_TOTAL, grouping->rows->select->items_span);
+        return;
+    }
 }
 
 void grouping_check(const Grouping *grouping) {
     Binder *binder = grouping->binder;
     const AstTableRef *from = grouping->rows->select->from;
-    if (environment_flag(binder->environment, "hive.groupby.skewindata"))
+    if (environment_flag(binder->environment, "hive.groupby.skewindata")) {
         refuse_second_distinct(grouping);
-    else if (from && from == binder->shared_source)
+    } else if (from && from == binder->shared_source && !grouping->rows->select->is_distinct) {
         check_shared_shuffle(grouping);
+        if (!grouping->plan.keys.count && !grouping->plan.calls.count)
+            check_plain_insert(grouping);
+        LIST_PUSH(binder->arena, binder->output_groupings, grouping);
+    }
     if (grouping->plan.grouping_sets.count)
         check_sets(grouping);
 }

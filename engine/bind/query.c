@@ -2,7 +2,7 @@
 
 #include "engine/bind/bind.h"
 #include "engine/bind/calcite.h"
-#include "engine/bind/expr/copied_maps.h"
+#include "engine/bind/expr/map_access.h"
 #include "engine/bind/expr/typed.h"
 #include "engine/bind/grouping.h"
 #include "engine/bind/ordering.h"
@@ -85,7 +85,7 @@ static const Plan *convert_columns(Binder *binder, const Plan *plan, ColumnList 
     bool fits = true;
     for (size_t i = 0; i < wanted.count; i++) {
         const Expr *column = expr_column(binder->arena, plan->span, plan->columns.items[i]);
-        const Expr *converted = typed_conversion(binder, copied_maps_read(binder, column), wanted.items[i]->type);
+        const Expr *converted = typed_conversion(binder, map_access_copied(binder, column), wanted.items[i]->type);
         plan_compute(binder->arena, project, column->column->name, converted);
         fits &= converted == column;
     }

@@ -3,7 +3,7 @@
 #include "engine/bind/calcite.h"
 #include "engine/bind/default_partition.h"
 #include "engine/bind/expr/call.h"
-#include "engine/bind/expr/copied_maps.h"
+#include "engine/bind/expr/map_access.h"
 #include "engine/bind/expr/subquery.h"
 #include "engine/bind/expr/typed.h"
 #include "engine/bind/expr/window.h"
@@ -71,7 +71,8 @@ static Select *open_select(Binder *binder, const AstSelect *ast) {
     ExprContext in_where = {binder, "WHERE", from.scope, ast, .place = PLACE_WHERE, .subqueries = &where_subqueries};
     const Expr *condition = partitions_first(binder, bind_condition(&in_where, ast->where.expr));
     subqueries_check_lateral_columns(binder, &where_subqueries, from.plan);
-    FilterPlan where = {FILTER_WHERE, default_partition_prune(binder, condition, from.plan)};
+    FilterPlan where = {FILTER_WHERE,
+                        default_partition_prune(binder, map_access(binder, from.plan, condition), from.plan)};
 
     Select *select = MAKE(arena, Select, .binder = binder, .ast = ast, .from = from.plan, .windows.named = ast->windows,
                           .row_subqueries.are_beyond_hive = true);
@@ -113,9 +114,11 @@ static Plan *project_select_list(Select *select) {
     grouping_check_having(grouping, selected_calls);
     const Expr *qualify = bind_condition(&in_qualify, select->ast->qualify.expr);
 
+    LIST_EACH (key, grouping->plan.keys)
+        key->expr = map_access(binder, select->rows, key->expr);
     LIST_EACH (call, grouping->plan.calls)
         LIST_EACH (argument, call->arguments)
-            *argument = copied_maps_read_after(binder, select->rows, *argument);
+            *argument = map_access(binder, select->rows, *argument);
     const Plan *plan = grouping_apply(grouping, subqueries_apply(binder, &select->row_subqueries, NULL, select->rows));
     plan = subqueries_apply(binder, &select->having_subqueries, grouping, plan);
     having = grouping_lift(grouping, having);
@@ -199,7 +202,7 @@ static const Plan *bind_plain_select(Select *select, const AstOrdering *ordering
     if (!refusal)
         keep_sorted_columns(arena, project, keys);
     LIST_EACH (item, project->project.computed)
-        item->expr = copied_maps_read_after(select->binder, project->inputs.items[0], item->expr);
+        item->expr = map_access(select->binder, project->inputs.items[0], item->expr);
     return ordering_apply(select->binder, ordering, keys, result, columns);
 }
 

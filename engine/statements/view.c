@@ -99,8 +99,7 @@ void view_create(const StatementRun *run, const AstCreateView *ast) {
                   .view_original_text = text_to_string(run->arena, span_text(ast->query->span))};
     bool is_new = parts_name_is_free(run, &view, ast->if_not_exists || ast->or_replace, name.span);
     if (!is_new && !ast->or_replace) {
-        if (subject_object_kind(subject_table(run, ast->name)) == AST_OBJECT_TABLE)
-            behaviour_require(&run->environment->behaviours, BEHAVIOUR_VIEW_IF_NO_TABLE, name.span);
+        behaviour_require(&run->environment->behaviours, BEHAVIOUR_VIEW_IF_NOT_EXISTS, name.span);
         return;
     }
     const Plan *rows = ast->is_materialized && ast->partitioned_on.count

@@ -226,6 +226,13 @@ class DefinitionsTest(TrapTest):
         joined = "select @ from (select a.k, b.k, a.x from a join b on a.k = b.k) s"
         self.expect("shared-name", ["k", "s.k"], ["x"], joined)
 
+    def test_a_key_that_hive_has_not_parsed(self):
+        self.write("maps.sql", "create table t (m map<string,int>, k string);\n"
+                               "create table o stored as orc as select * from t")
+        script = "select m[k] from t;\nselect m[concat(k)], m['k'] from t;\nselect m[k] from o"
+        found = self.findings(script, "-i", "maps.sql")
+        self.assertEqual([(one["line"], one["name"]) for one in found], [(1, "unparsed-map-key")])
+
     def test_a_tuple_that_2_3_never_matches(self):
         self.write("ids.sql", "create table t (id bigint, x int)")
         script = "".join(f"select 1 from t where (id, x) in (({k}, 1), (2L, 2));\n" for k in ("1", "1L"))
