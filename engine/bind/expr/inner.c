@@ -130,6 +130,17 @@ static Decorrelated limit_for_all(Binder *binder, const Plan *limit, const Colum
     return (Decorrelated){copy, input.conditions};
 }
 
+// Only a scalar subquery minds repeated rows, so the others need no step that just removes them.
+static const Plan *keeping_repeats(Arena *arena, const AstExpr *ast, const Plan *plan) {
+    if (ast->subquery.kind == AST_SUBQUERY_SCALAR || plan->kind != PLAN_AGGREGATE || plan->aggregate.calls.count ||
+        plan->aggregate.grouping_sets.count || plan->aggregate.keys.count == 0)
+        return plan;
+    Plan *project = plan_new(arena, PLAN_PROJECT, plan->span, plan->inputs.items[0]);
+    project->project.computed = plan->aggregate.keys;
+    project->columns = plan->columns;
+    return project;
+}
+
 // Takes off the top of a correlated subquery, which moves above the join: the select list may read outer columns.
 static Inner split_correlated(const ExprContext *context, const AstExpr *ast, const Plan *plan,
                               const ColumnMap *outer) {
@@ -140,8 +151,8 @@ static Inner split_correlated(const ExprContext *context, const AstExpr *ast, co
     while (plan->kind == PLAN_LIMIT || plan->kind == PLAN_SORT)
         plan = plan->inputs.items[0];
     if (plan->kind != PLAN_PROJECT)
-        return (Inner){decorrelate(arena, plan, outer), value, NULL};
-    const Plan *below = plan->inputs.items[0];
+        return (Inner){decorrelate(arena, keeping_repeats(arena, ast, plan), outer), value, NULL};
+    const Plan *below = keeping_repeats(arena, ast, plan->inputs.items[0]);
     if (ast->subquery.kind == AST_SUBQUERY_EXISTS && below->kind == PLAN_WINDOW) { // which changes no row's presence
         binder_require(context->binder, BEHAVIOUR_EXISTS_OF_WINDOW, below->span);
         while (below->kind == PLAN_WINDOW)
