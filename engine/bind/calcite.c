@@ -44,6 +44,10 @@ bool calcite_plans(const Binder *binder) {
            (!binder->calcite.is_hindered || environment_behaves(binder->environment, binder->calcite.hindrance));
 }
 
+bool calcite_plans_in_all(const Binder *binder) {
+    return calcite_is_on(binder->environment) && !binder->calcite.is_hindered;
+}
+
 void calcite_check_statement(const Binder *binder) {
     if (binder->calcite.needed_at.source && binder->calcite.is_hindered)
         binder_require(binder, binder->calcite.hindrance, binder->calcite.needed_at);

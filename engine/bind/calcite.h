@@ -22,5 +22,8 @@ void calcite_note_ordering(Binder *binder, const AstOrdering *ast);
 // Whether nothing so far has left the statement to the old planner.
 bool calcite_plans(const Binder *binder);
 
+// The same, in every version.
+bool calcite_plans_in_all(const Binder *binder);
+
 // Fails if the statement, now bound, has forms of both kinds.
 void calcite_check_statement(const Binder *binder);

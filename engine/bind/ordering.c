@@ -117,12 +117,23 @@ static void check_shuffle_key(const ExprContext *context, const AstExpr *key, co
     binder_require(context->binder, is_key ? BEHAVIOUR_SHUFFLE_BY_SOURCE_OF_KEY : unselected, key->span);
 }
 
+static void check_position(const Binder *binder, const AstSelect *select, Span span) {
+    const Environment *environment = binder->environment;
+    if (has_star(select->items))
+        binder_require(binder, BEHAVIOUR_POSITION_AMONG_STARS, span);
+    if (calcite_is_on(environment) && !calcite_plans(binder) &&
+        behaves_at(&environment->behaviours, BEHAVIOUR_OLD_PLANNER_IGNORES_POSITIONS, span))
+        warn_at(environment->reporter, span, "ignored-position",
+                "Hive plans this statement without Calcite, and so a position sorts nothing there" HINT
+                "order by a name");
+}
+
 void ordering_check_reach(const ExprContext *context, const AstOrdering *ast, const SelectList *list) {
     Binder *binder = context->binder;
     int64_t position;
     LIST_EACH (key, ast->order_by) {
-        if (is_position(binder, key->expr, &position) && has_star(context->select->items))
-            binder_require(binder, BEHAVIOUR_POSITION_AMONG_STARS, key->span);
+        if (is_position(binder, key->expr, &position))
+            check_position(binder, context->select, key->span);
         if (!environment_behaves(binder->environment, BEHAVIOUR_CALCITE_WITH_ANY_FORM) &&
             !is_in_reach(context, key->expr, list, is_grouped(context->select))) {
             binder_require(binder, BEHAVIOUR_ORDER_BY_UNSELECTED, key->span);

@@ -9,6 +9,7 @@
 #include "engine/bind/expr/window.h"
 #include "engine/bind/from.h"
 #include "engine/bind/grouping.h"
+#include "engine/bind/join/on_checks.h"
 #include "engine/bind/ordering.h"
 #include "engine/bind/select_list.h"
 #include "engine/bind/transform.h"
@@ -71,6 +72,7 @@ static Select *open_select(Binder *binder, const AstSelect *ast) {
     ExprContext in_where = {binder, "WHERE", from.scope, ast, .place = PLACE_WHERE, .subqueries = &where_subqueries};
     const Expr *condition = partitions_first(binder, bind_condition(&in_where, ast->where.expr));
     subqueries_check_lateral_columns(binder, &where_subqueries, from.plan);
+    on_check_merged(binder, from, condition);
     FilterPlan where = {FILTER_WHERE,
                         default_partition_prune(binder, map_access(binder, from.plan, condition), from.plan)};
 

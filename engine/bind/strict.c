@@ -4,6 +4,7 @@
 #include "engine/optimize/rewrite.h"
 #include "engine/plan/column_map.h"
 #include "engine/plan/conditions.h"
+#include "engine/plan/origins.h"
 #include "engine/state/environment.h"
 
 typedef struct Checks {

@@ -3,6 +3,7 @@
 #include "common/min_max.h"
 #include "engine/optimize/join_rewrite.h"
 #include "engine/plan/conditions.h"
+#include "engine/plan/origins.h"
 
 // A condition that has grown past this, as expressions replaced its columns, costs more below than it saves.
 enum { LARGEST_SUBSTITUTED = 64 };

@@ -116,11 +116,3 @@ static bool is_never(bool truth, const Expr *condition, const ColumnMap *columns
 bool condition_rejects_nulls(const Expr *condition, const ColumnMap *columns) {
     return condition && is_never(true, condition, columns);
 }
-
-ColumnMap scan_partition_columns(Arena *arena, const ScanPlan *scan) {
-    ColumnMap columns = {0};
-    for (size_t i = 0; i < scan->read.count; i++)
-        if (scan->indexes.items[i] >= scan->table->columns.count && scan->indexes.items[i] < table_width(scan->table))
-            column_map_put(arena, &columns, scan->read.items[i], scan);
-    return columns;
-}

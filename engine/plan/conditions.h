@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/plan/column_map.h"
-#include "engine/plan/plan.h"
 
 // Whether it may be evaluated on other rows, or in another order, than the query says.
 bool condition_is_movable(const Expr *condition);
@@ -19,6 +18,3 @@ void conditions_add_implied(Arena *arena, ExprList *implied, const Expr *conditi
 
 // Whether the condition (which may be NULL) cannot be true when all of these columns are NULL. False if in doubt.
 bool condition_rejects_nulls(const Expr *condition, const ColumnMap *columns);
-
-// The partition columns that the scan reads.
-ColumnMap scan_partition_columns(Arena *arena, const ScanPlan *scan);

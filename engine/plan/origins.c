@@ -21,9 +21,20 @@ static bool hands_on(const Plan *plan, const Column *column) {
     return position_in(plan->columns, column) < plan->columns.count;
 }
 
+static bool is_partition_index(const Table *table, size_t index) {
+    return index >= table->columns.count && index < table_width(table);
+}
+
 bool scan_reads_partition_column(const ScanPlan *scan, const Column *column) {
-    size_t index = scan->indexes.items[position_in(scan->read, column)];
-    return index >= scan->table->columns.count && index < table_width(scan->table);
+    return is_partition_index(scan->table, scan->indexes.items[position_in(scan->read, column)]);
+}
+
+ColumnMap scan_partition_columns(Arena *arena, const ScanPlan *scan) {
+    ColumnMap columns = {0};
+    for (size_t i = 0; i < scan->read.count; i++)
+        if (is_partition_index(scan->table, scan->indexes.items[i]))
+            column_map_put(arena, &columns, scan->read.items[i], scan);
+    return columns;
 }
 
 const Column *join_key_column(const JoinKey *key, size_t input) {

@@ -246,6 +246,16 @@ class DefinitionsTest(TrapTest):
         innocents = ["count(*)", "count(*) * 2", "max(b.k) + 1", "sum(b.k) / count(*)"]
         self.expect("unmatched-subquery", traps, innocents, "select (select @ from b where b.k = a.k) from a")
 
+    def test_mistakes_of_the_old_planner(self):
+        queries = [
+            "select k from a @ order by 1",
+            "select k from a @ where a.k not in (select k from b where k is not null)",
+        ]
+        views = ["lateral view explode(array(1)) e", ""]
+        script = ";\n".join(query.replace("@", view) for view in views for query in queries)
+        found = [(one["line"], one["name"]) for one in self.findings(script, "-i", "tables.sql", "--hive", "3.1")]
+        self.assertEqual(found, [(1, "ignored-position"), (2, "not-in-keeps-null")])
+
     def test_using_after_an_outer_join(self):
         script = "create temporary table t (k int); select 1 from t a @ t b using (k) join t c using (k)"
         self.assertIn("joins on b.k", self.error(script.replace("@", "left join"), "--strict", "--hive", "4"))

@@ -198,6 +198,7 @@ class WarningsTest(TrapTest):
         sources = "".join(path.read_text() for path in (ROOT / "verify/check").glob("*.c"))
         of_the_binder = {"sample-is-whole-table", "ignored-position", "shared-name", "tuple-never-matches"}
         of_the_binder |= {"using-last-table", "correlated-limit", "unmatched-subquery", "unparsed-map-key"}
+        of_the_binder |= {"not-in-keeps-null"}
         names = {"undefined-variable", *of_the_binder, *re.findall(r'"([a-z]{2,}(?:-[a-z]+)+)"[,;]', sources)}
         self.assertEqual(
             set(re.findall(r"^\| `([a-z]+-[a-z-]+)` \|", (ROOT / "docs/check.md").read_text(), re.M)), names

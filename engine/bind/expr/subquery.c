@@ -84,25 +84,47 @@ static const Expr *bind_in(const ExprContext *context, const AstExpr *ast, const
                          .right = member_side(binder, inner.value, sides[1])));
 }
 
-// Whether it stands in the condition under nothing but ANDs, and perhaps a NOT of its own.
-static bool is_conjunct(const AstExpr *condition, const AstExpr *subquery) {
-    if (ast_is_operator(condition, "not"))
-        return condition->call.arguments.items[0] == subquery;
-    if (ast_is_operator(condition, "and"))
-        LIST_EACH (part, condition->call.arguments)
-            if (is_conjunct(*part, subquery))
-                return true;
-    return condition == subquery;
+// The part of the condition, under nothing but ANDs, that is the subquery or its NOT. NULL if there is none.
+static const AstExpr *find_conjunct(const AstExpr *condition, const AstExpr *subquery) {
+    if (!ast_is_operator(condition, "and")) {
+        const AstExpr *tested = ast_is_operator(condition, "not") ? condition->call.arguments.items[0] : condition;
+        return tested == subquery ? condition : NULL;
+    }
+    const AstExpr *found = NULL;
+    for (size_t i = 0; !found && i < condition->call.arguments.count; i++)
+        found = find_conjunct(condition->call.arguments.items[i], subquery);
+    return found;
 }
 
-// The old planner takes one IN or EXISTS in a WHERE or a HAVING, which is not itself a subquery's.
-static bool suits_old_planner(const ExprContext *context, const AstExpr *ast) {
+// The old planner takes one IN or EXISTS as such a part of a WHERE or a HAVING, which is not itself a subquery's.
+static const AstExpr *old_planners_conjunct(const ExprContext *context, const AstExpr *ast) {
     const Surroundings *around = &context->binder->surroundings;
     if ((ast->subquery.kind != AST_SUBQUERY_IN && ast->subquery.kind != AST_SUBQUERY_EXISTS) ||
         context->subqueries->joins.count || (around->correlation && !around->is_in_from) || !context->select)
-        return false;
-    return (context->place == PLACE_WHERE && is_conjunct(context->select->where.expr, ast)) ||
-           (context->place == PLACE_HAVING && is_conjunct(context->select->having.expr, ast));
+        return NULL;
+    if (context->place == PLACE_WHERE)
+        return find_conjunct(context->select->where.expr, ast);
+    return context->place == PLACE_HAVING ? find_conjunct(context->select->having.expr, ast) : NULL;
+}
+
+// To the old planner, a NULL is not in a subquery that has none. `is_in` is the standard's answer.
+static const Expr *with_null_outside(const ExprContext *context, const AstExpr *ast, const Expr *operand,
+                                     const Expr *is_in) {
+    Binder *binder = context->binder;
+    Span span = ast->span;
+    if (calcite_plans_in_all(binder) ||
+        !behaves_at(&binder->environment->behaviours, BEHAVIOUR_OLD_PLANNER_KEEPS_NULL_NOT_IN, span))
+        return is_in;
+    Correlation correlation;
+    Inner inner = inner_bind(context, ast, &correlation);
+    if (correlation.used.count)
+        return is_in;
+    warn_at(binder->environment->reporter, span, "not-in-keeps-null",
+            "Hive plans this statement without Calcite, and so NOT IN keeps a row whose value is NULL" HINT
+            "write NOT EXISTS, and say what is to become of that row");
+    LIST_PUSH(binder->arena, inner.rows.conditions, typed_call(binder, span, "isnull", EXPRS(inner.value)));
+    const Expr *is_null = typed_call(binder, span, "isnull", EXPRS(binder_reuse(binder, span, operand)));
+    return typed_case(binder, span, EXPRS(is_null, add_mark(context, span, inner.rows, NULL), is_in));
 }
 
 const Expr *bind_subquery(const ExprContext *context, const AstExpr *ast) {
@@ -115,11 +137,15 @@ const Expr *bind_subquery(const ExprContext *context, const AstExpr *ast) {
         binder_require(context->binder, BEHAVIOUR_WITH_IN_CONDITION, ast->span);
     if (ast->subquery.kind == AST_SUBQUERY_IN && ast->subquery.operand->kind == AST_EXPR_SUBQUERY)
         binder_require(context->binder, BEHAVIOUR_SUBQUERY_BEFORE_IN, ast->span);
-    if (!suits_old_planner(context, ast))
+    const AstExpr *conjunct = old_planners_conjunct(context, ast);
+    if (!conjunct)
         calcite_require(context->binder, "any subquery but one whole IN or EXISTS in WHERE or HAVING", ast->span);
     switch (ast->subquery.kind) {
     case AST_SUBQUERY_SCALAR: return bind_scalar(context, ast);
-    case AST_SUBQUERY_IN: return bind_in(context, ast, bind_expr(context, ast->subquery.operand));
+    case AST_SUBQUERY_IN: {
+        const Expr *operand = bind_expr(context, ast->subquery.operand), *is_in = bind_in(context, ast, operand);
+        return conjunct && conjunct != ast ? with_null_outside(context, ast, operand, is_in) : is_in;
+    }
     case AST_SUBQUERY_ANY:
     case AST_SUBQUERY_ALL: return bind_quantified(context, ast, bind_expr(context, ast->subquery.operand));
     case AST_SUBQUERY_EXISTS: break;

@@ -48,6 +48,6 @@ Relation bind_join(Binder *binder, const AstJoin *ast) {
         ExprContext context = {.binder = binder, .clause = "ON", .scope = both, .place = PLACE_ON};
         join->join.condition = bind_condition(&context, ast->on.expr);
     }
-    on_check(binder, join, both);
+    on_check(binder, join);
     return hides_right ? (Relation){join, left.scope} : joined;
 }

@@ -1,5 +1,8 @@
 #include "engine/bind/join/on_checks.h"
 
+#include "engine/bind/calcite.h"
+#include "engine/plan/conditions.h"
+
 // The condition of a join, as Hive sorts its parts.
 typedef struct On {
     ExprList equalities, other_comparisons; // between the two inputs
@@ -49,48 +52,67 @@ static bool are_same_keys(ExprList a, ExprList b) {
     return a.count > 0 && shared == a.count && shared == b.count;
 }
 
-// The columns of the table that the key is a column of. Empty if it is worked out.
-static ColumnMap columns_beside(Arena *arena, const Scope *scope, const Expr *key) {
+// NULL unless they read exactly one table.
+static const char *only_table(Arena *arena, const Scope *scope, ExprList exprs) {
+    ColumnMap used = {0};
+    LIST_EACH (expr, exprs)
+        column_map_add_used(arena, &used, *expr);
     const char *table = NULL;
-    LIST_EACH (entry, scope->entries)
-        if (key->kind == EXPR_COLUMN && entry->column == key->column)
-            table = entry->table;
-    ColumnMap columns = {0};
-    LIST_EACH (entry, scope->entries)
-        if (table && entry->table && string_equal(entry->table, table))
-            column_map_put(arena, &columns, entry->column, entry);
-    return columns;
+    LIST_EACH (entry, scope->entries) {
+        if (!entry->table || !column_map_get(&used, entry->column))
+            continue;
+        if (table && !string_equal(table, entry->table))
+            return NULL;
+        table = entry->table;
+    }
+    return table;
 }
 
-// Hive makes one join of two that share their keys. It then looks for the columns of an outer join's filters in the
-// table of those keys alone.
-static void check_merged_filters(const Binder *binder, const Plan *join, const On *on, const Scope *scope) {
-    const Plan *before = join->inputs.items[0];
-    if (on->left_filters.count == 0 || on->has_rest || before->kind != PLAN_JOIN)
-        return;
-    On earlier = sort_parts(binder->arena, before);
-    if (earlier.has_rest ||
-        !(are_same_keys(on->left_keys, earlier.left_keys) || are_same_keys(on->left_keys, earlier.right_keys)))
-        return;
-    ColumnMap visible = columns_beside(binder->arena, scope, on->left_keys.items[0]);
-    LIST_EACH (key, on->left_keys)
-        if (!expr_uses_only(*key, &visible))
-            return;
-    LIST_EACH (filter, on->left_filters)
-        if (!expr_uses_only(*filter, &visible) &&
-            !behaves_at(&binder->environment->behaviours, BEHAVIOUR_FILTER_BETWEEN_MERGED_JOINS, (*filter)->span))
-            fail_at((*filter)->span, ERROR_INVALID,
+// Hive makes one join of two that share their keys, and then looks for the columns of an outer join's filters in the
+// table of those keys alone. Returns a filter on another table, or NULL.
+static const Expr *lost_filter(Arena *arena, const Plan *join, const Scope *scope) {
+    On on = sort_parts(arena, join);
+    if (on.left_filters.count == 0 || on.has_rest)
+        return NULL;
+    On earlier = sort_parts(arena, join->inputs.items[0]);
+    const char *keys_table = only_table(arena, scope, on.left_keys);
+    if (earlier.has_rest || !keys_table ||
+        !(are_same_keys(on.left_keys, earlier.left_keys) || are_same_keys(on.left_keys, earlier.right_keys)))
+        return NULL;
+    const Expr *lost = NULL;
+    LIST_EACH (filter, on.left_filters) {
+        const char *table = only_table(arena, scope, EXPRS(*filter));
+        if (!table) // Hive applies it after the join, which is then not merged
+            return NULL;
+        lost = string_equal(table, keys_table) ? lost : *filter;
+    }
+    return lost;
+}
+
+void on_check_merged(const Binder *binder, Relation from, const Expr *where) {
+    Arena *arena = binder->arena;
+    for (const Plan *join = from.plan; join->kind == PLAN_JOIN && join->inputs.items[0]->kind == PLAN_JOIN;
+         join = join->inputs.items[0]) {
+        if (join->join.kind != JOIN_LEFT && join->join.kind != JOIN_FULL)
+            continue;
+        const Expr *filter = lost_filter(arena, join, from.scope);
+        if (!filter)
+            continue;
+        ColumnMap right = column_map_of(arena, join->inputs.items[1]->columns);
+        bool becomes_inner = calcite_plans(binder) && condition_rejects_nulls(where, &right);
+        if (!becomes_inner &&
+            !behaves_at(&binder->environment->behaviours, BEHAVIOUR_FILTER_BETWEEN_MERGED_JOINS, filter->span))
+            fail_at(filter->span, ERROR_INVALID,
                     "Hive merges this join with the one before it, and then cannot find this condition's table" DETAIL
                     "by default, %s" HINT "SET hive.merge.nway.joins=false",
                     behaviour_acceptance(BEHAVIOUR_FILTER_BETWEEN_MERGED_JOINS).text);
+    }
 }
 
-void on_check(const Binder *binder, const Plan *join, const Scope *scope) {
+void on_check(const Binder *binder, const Plan *join) {
     On on = sort_parts(binder->arena, join);
     LIST_EACH (equality, on.equalities)
         check_key_types(binder, *equality);
     if (join->join.kind == JOIN_SEMI && on.other_comparisons.count)
         binder_require(binder, BEHAVIOUR_SEMI_JOIN_INEQUALITY, on.other_comparisons.items[0]->span);
-    if (join->join.kind == JOIN_LEFT || join->join.kind == JOIN_FULL)
-        check_merged_filters(binder, join, &on, scope);
 }

@@ -3,5 +3,7 @@
 
 #include "engine/bind/scope.h"
 
-// `scope` names the columns of both inputs.
-void on_check(const Binder *binder, const Plan *join, const Scope *scope);
+void on_check(const Binder *binder, const Plan *join);
+
+// For the joins of a FROM together. `where` may be NULL.
+void on_check_merged(const Binder *binder, Relation from, const Expr *where);
