@@ -9,7 +9,7 @@ void select_list_add(Arena *arena, SelectList *list, const char *qualifier, cons
     LIST_PUSH(arena, list->exprs, expr);
     size_t known = list->by_name.entries.count;
     TextMapEntry *named = text_map_entry(arena, &list->by_name, text_of(name));
-    if (list->by_name.entries.count > known)
+    if (list->by_name.entries.count > known || !qualifier)
         named->value = (void *)expr;
     else if (named->value && !expr_equal(named->value, expr))
         named->value = NULL;

@@ -6,7 +6,7 @@
 typedef struct SelectList {
     ColumnList columns;
     ExprList exprs;          // that make them, over the columns of FROM
-    TextMap by_name;         // name to Expr; a name that two different items share means neither
+    TextMap by_name;         // name to Expr; a shared name means the last item, but neither `a.k` nor `b.k`
     IndexList unnamed_casts; // of a name, with no alias
 } SelectList;
 
