@@ -141,6 +141,7 @@ typedef struct WindowCall {
     // Hive works the call out as the rows pass, which it does for all the calls of a window or for none.
     bool is_streamed;
     bool sums_nulls_to_zero; // in a stream, once a value has left the frame
+    bool counts_below_zero;  // count(*) is the frame's end less its start, even where that lies outside the partition
 } WindowCall;
 
 // Calls that share a PARTITION BY and an ORDER BY. Rows come out sorted by the two.

@@ -170,6 +170,9 @@ class WarningsTest(TrapTest):
         traps = ["avg(cast(x as decimal(3,1))) over (order by k)"]
         innocents = [traps[0].replace("3,", "9,"), traps[0].replace("order", "partition")]
         self.expect("average-overflows", traps, innocents, "select @ from a")
+        script = "".join(f"select count({n}) over (order by k rows between 5 preceding and 3 preceding) from a;\n" for n in "*1")
+        found = self.findings(script, "-i", "tables.sql", "--hive", "4")
+        self.assertEqual([(one["line"], one["name"]) for one in found], [(1, "negative-count")])
         self.expect("ignored-distinct", ["collect_list"], ["sum", "max"], "select @(distinct x) over () from a")
 
     def test_a_stack_whose_last_row_is_short(self):

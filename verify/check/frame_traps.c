@@ -60,6 +60,10 @@ static void check_aggregate(const Review *review, const WindowCall *call) {
                 "DISTINCT has no effect on %s over a window" DETAIL "Hive heeds it only in count, sum and avg" HINT
                 "use collect_set, or remove the repeats in a subquery",
                 call->call->function->name);
+    if (call->counts_below_zero)
+        warn_at(reporter, call->span, "negative-count",
+                "this count is negative where its frame lies outside the partition" DETAIL
+                "Hive 4 takes the frame's end less its start" HINT "write count(1)");
     if (call->call->function->op != OPERATOR_AVERAGE || call->is_streamed || call->is_distinct ||
         frame_is_whole(call->frame))
         return;

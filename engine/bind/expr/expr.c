@@ -29,7 +29,8 @@ static const ScopeEntry *find_entry(const Binder *binder, const Scope *scope, co
         return entry;
     }
     entry = scope_find(scope, table, name);
-    if (entry && entry->visibility == VISIBLE_AS_MERGED)
+    // A stored view may spell its star so.
+    if (entry && entry->visibility == VISIBLE_AS_MERGED && binder->expansion_depth == 0)
         binder_require(binder, BEHAVIOUR_MERGED_USING_COLUMNS, name->span);
     return entry;
 }

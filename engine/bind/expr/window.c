@@ -223,6 +223,10 @@ const Expr *bind_window_call(const ExprContext *context, const AstExpr *ast, con
     bool is_bounded = bound_place(window.frame.start) != INT64_MIN || bound_place(window.frame.end) != INT64_MAX;
     if (!uses_frame(function) && !added.has_default_frame && is_bounded)
         fail_at(window.frame.span, ERROR_WINDOW, "%s takes no frame", function->name);
+    bool can_lie_outside = !added.frame.is_range && (added.frame.start.offset > 1 || added.frame.end.offset < -1);
+    added.counts_below_zero =
+        function->op == OPERATOR_COUNT && added.arguments.count == 0 && can_lie_outside &&
+        behaves_at(&context->binder->environment->behaviours, BEHAVIOUR_FRAME_COUNTS_BELOW_ZERO, ast->span);
     LIST_PUSH(arena, group->calls, added);
     context->windows->call_count += !context->enclosing_window;
     return expr_column(arena, ast->span, added.column);

@@ -191,7 +191,7 @@ static bool only_go_forward(const Extent *frames, size_t count) {
     return true;
 }
 
-Vector window_aggregate(const WindowBlock *block, const WindowCall *call, const Batch *arguments) {
+static Vector aggregate_frames(const WindowBlock *block, const WindowCall *call, const Batch *arguments) {
     Arena *arena = block->arena;
     const Type *type = call->column->type;
     const Aggregator *aggregator = call->call->aggregator;
@@ -225,6 +225,23 @@ Vector window_aggregate(const WindowBlock *block, const WindowCall *call, const 
                                                                       : slide_to(&slider, frame);
         vector_set(&result, row, value);
     }
+    return result;
+}
+
+static void count_below_zero(const WindowBlock *block, Frame frame, Vector *counts) {
+    for (size_t row = 0; row < block->rows.row_count; row++) {
+        Extent partition = block->partitions[row];
+        Wide size = frame.start.offset > 0 ? (Wide)partition.end - (Wide)row - frame.start.offset
+                                           : (Wide)row + frame.end.offset + 1 - partition.start;
+        if (size < 0)
+            vector_set(counts, row, value_integer((int64_t)size));
+    }
+}
+
+Vector window_aggregate(const WindowBlock *block, const WindowCall *call, const Batch *arguments) {
+    Vector result = aggregate_frames(block, call, arguments);
+    if (call->counts_below_zero)
+        count_below_zero(block, call->frame, &result);
     return result;
 }
 

@@ -42,12 +42,13 @@ TimestampFormats timestamp_formats_compile(Arena *arena, const char *list) {
     return formats;
 }
 
-// Cuts the last point and its digits out of the text, and returns how many those were.
+// Cuts the last point and its digits out of the text, and returns how many those were. Hive keeps three.
 static size_t take_fraction(char *text, int *nanos) {
     char *point = strrchr(text, '.');
     size_t count = point ? strspn(point + 1, "0123456789") : 0;
     for (size_t i = 0; i < NANOS_DIGITS; i++)
         *nanos = *nanos * 10 + (i < count ? point[i + 1] - '0' : 0);
+    *nanos -= *nanos % NANOS_PER_MILLISECOND;
     if (count > 0)
         memmove(point, point + 1 + count, strlen(point + count));
     return count;
@@ -73,7 +74,7 @@ static Value read_as_modern(TimestampFormat format, Arena *arena, Text text) {
     if ((digits != format.fraction_digits && format.fraction_digits != SIZE_MAX) ||
         !date_pattern_parse_modern(arena, format.modern, text_of(whole), NULL, &seconds))
         return value_null();
-    return value_wide(timestamp_from_seconds(seconds) + nanos - nanos % NANOS_PER_MILLISECOND);
+    return value_wide(timestamp_from_seconds(seconds) + nanos);
 }
 
 static Value read_by_format(TimestampFormat format, const Behaviours *behaviours, Arena *arena, Text text) {
