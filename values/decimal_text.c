@@ -1,9 +1,11 @@
 // Decimals to and from text, and doubles, which go by way of their digits.
+#include <stdlib.h>
+
 #include "values/decimal.h"
 #include "values/number_scan.h"
 
 // Hive reads two digits of an exponent, and a double through its text.
-enum { LEAST_EXPONENT = -99 };
+enum { GREATEST_EXPONENT = 99 };
 static const double LEAST_DOUBLE = 1e-99;
 
 // How many digits of the number stand before the point, counted from its first written digit.
@@ -30,7 +32,7 @@ static bool round_parts(const NumberParts *parts, int scale, Wide *result) {
 
 bool decimal_parse(Text text, const Type *type, Wide *result) {
     NumberParts parts;
-    return number_scan(text_trim(text), &parts) && parts.exponent >= LEAST_EXPONENT &&
+    return number_scan(text_trim(text), &parts) && llabs(parts.exponent) <= GREATEST_EXPONENT &&
            round_parts(&parts, type->scale, result) && decimal_fits(*result, type->precision);
 }
 

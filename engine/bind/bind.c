@@ -43,6 +43,20 @@ static const AstTableRef *shared_source_of(const AstStatement *ast) {
     return ast->insert.targets.count > 1 && first->kind == AST_QUERY_SELECT ? first->select->from : NULL;
 }
 
+// Hive 2.3 notes INTO for a table, and not for one insert.
+static void mix_modes(const Binder *binder, BoundStatement *bound) {
+    LIST_EACH (write, bound->writes)
+        LIST_EACH (other, bound->writes)
+            if (write->kind == WRITE_OVERWRITE && other->kind == WRITE_APPEND && write->table == other->table &&
+                behaves_at(&binder->environment->behaviours, BEHAVIOUR_INTO_SPREADS_TO_OVERWRITE, write->span)) {
+                write->kind = WRITE_APPEND;
+                warn_at(binder->environment->reporter, write->span, "overwrite-appends",
+                        "this keeps the old rows, since another insert of the statement goes INTO %s" DETAIL
+                        "Hive 2.3 takes INTO for all the partitions of a table" HINT "write two statements",
+                        write->table->name);
+            }
+}
+
 static void bind_queries(Binder *binder, BoundStatement *bound, const AstStatement *ast) {
     Arena *arena = binder->arena;
     switch (ast->kind) {
@@ -52,6 +66,7 @@ static void bind_queries(Binder *binder, BoundStatement *bound, const AstStateme
         binder->inserts = ast->insert.targets.count == 1;
         LIST_EACH (target, ast->insert.targets)
             LIST_PUSH(arena, bound->writes, bind_insert(binder, target));
+        mix_modes(binder, bound);
         break;
     case AST_STATEMENT_UPDATE:
     case AST_STATEMENT_DELETE: LIST_PUSH(arena, bound->writes, bind_update(binder, ast->span, &ast->update)); break;
@@ -63,7 +78,11 @@ static void bind_queries(Binder *binder, BoundStatement *bound, const AstStateme
         if (ast->create_table.query && !is_already_created(binder->environment, &ast->create_table))
             bound->query = bind_query(binder, ast->create_table.query);
         break;
-    case AST_STATEMENT_CREATE_VIEW: bind_view_query(binder, bound, ast->create_view.query); break;
+    case AST_STATEMENT_CREATE_VIEW:
+        if (ast->create_view.must_exist)
+            calcite_hinder(binder, BEHAVIOUR_CALCITE_IN_ALTER_VIEW);
+        bind_view_query(binder, bound, ast->create_view.query);
+        break;
     case AST_STATEMENT_LOAD:
     case AST_STATEMENT_EXPORT:
     case AST_STATEMENT_IMPORT:

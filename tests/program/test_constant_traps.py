@@ -233,6 +233,15 @@ class DefinitionsTest(TrapTest):
         found = self.findings(script, "-i", "maps.sql")
         self.assertEqual([(one["line"], one["name"]) for one in found], [(1, "unparsed-map-key")])
 
+    def test_an_overwrite_that_2_3_takes_for_an_append(self):
+        self.write("days.sql", "create table t (n int) partitioned by (ds string)")
+        insert = " insert {} table t partition (ds = '{}') select n"
+        script = ";\n".join("from t" + insert.format(mode, "a") + insert.format("overwrite", "b")
+                            for mode in ("into", "overwrite"))
+        found = self.findings(script, "-i", "days.sql", "--hive", "2.3")
+        self.assertIn((1, "overwrite-appends"), [(one["line"], one["name"]) for one in found])
+        self.assertNotIn((2, "overwrite-appends"), [(one["line"], one["name"]) for one in found])
+
     def test_a_tuple_that_2_3_never_matches(self):
         self.write("ids.sql", "create table t (id bigint, x int)")
         script = "".join(f"select 1 from t where (id, x) in (({k}, 1), (2L, 2));\n" for k in ("1", "1L"))

@@ -169,9 +169,10 @@ class TableTest(SkepTest):
     def test_changes_keep_the_other_rows_and_the_file(self):
         changes = f"""insert into t select * from t where id = 0;
             delete from t where id between 10 and 99; update t set word = 'new' where id = 3;
-            merge into t using (select 149 id) s on t.id = s.id when matched then delete; {SELECT} order by id"""
+            merge into t using (select 149 id) s on t.id = s.id when matched then delete; {SELECT}"""
         wanted = [ROWS[0], *ROWS[:3], [*ROWS[3][:11], "new", *ROWS[3][12:]], *ROWS[4:10], *ROWS[100:149]]
-        self.assertEqual(self.rows(declared(GROUPS) + changes), wanted)
+        # Not by ORDER BY: a job's result shows an array of one NULL as NULL.
+        self.assertEqual(sorted(self.rows(declared(GROUPS) + changes), key=lambda row: int(row[0])), wanted)
         self.assertIn(GROUPS.read_bytes(), self.files().values())
 
     def test_changes_match_columns_as_queries_do(self):

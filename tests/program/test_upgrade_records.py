@@ -15,7 +15,10 @@ from harness import ROOT, Outcome, SkepTest
 
 VERSIONS = ["2.3", "3.1", "4"]
 REFUSED = "refused"
-LISTING = re.compile(r"(?i)(show|desc|describe|explain)\b|set [^=]*$")  # what these print is not compared
+# What these print is not compared.
+LISTING = re.compile(r"(?i)(show|desc|describe|explain)\b|set [^=]*$|set hive.cli.print.header")
+# check writes no rows, so it cannot see how the files of these would be read.
+OF_STORED_FILES = {"changed_columns.slt", "text_files.slt"}
 RECORD = re.compile(
     r"(?:(?P<condition>onlyif|skipif) hive (?P<versions>.*)\n)?(?P<head>query|statement ok|statement error).*\n"
     r"(?P<sql>(?s:.*?))(?:\n----(?:\n(?P<rows>(?s:.*)))?)?"
@@ -54,7 +57,8 @@ def cases_of(path: Path) -> Iterator[Case]:
 
 
 def differences() -> Iterator[tuple[Case, str, str]]:
-    cases = [case for path in sorted(ROOT.glob("tests/versions/*.slt")) for case in cases_of(path) if case.pairs()]
+    paths = [path for path in sorted(ROOT.glob("tests/versions/**/*.slt")) if path.name not in OF_STORED_FILES]
+    cases = [case for path in paths for case in cases_of(path) if case.pairs()]
     for number, case in enumerate(cases):
         pairs = case.pairs()
         for first, second in pairs if "SKEP_ALL_PAIRS" in os.environ else [pairs[number % len(pairs)]]:

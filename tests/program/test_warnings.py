@@ -170,7 +170,8 @@ class WarningsTest(TrapTest):
         traps = ["avg(cast(x as decimal(3,1))) over (order by k)"]
         innocents = [traps[0].replace("3,", "9,"), traps[0].replace("order", "partition")]
         self.expect("average-overflows", traps, innocents, "select @ from a")
-        script = "".join(f"select count({n}) over (order by k rows between 5 preceding and 3 preceding) from a;\n" for n in "*1")
+        frame = "order by k rows between 5 preceding and 3 preceding"
+        script = "".join(f"select count({argument}) over ({frame}) from a;\n" for argument in "*1")
         found = self.findings(script, "-i", "tables.sql", "--hive", "4")
         self.assertEqual([(one["line"], one["name"]) for one in found], [(1, "negative-count")])
         self.expect("ignored-distinct", ["collect_list"], ["sum", "max"], "select @(distinct x) over () from a")
@@ -201,7 +202,7 @@ class WarningsTest(TrapTest):
         sources = "".join(path.read_text() for path in (ROOT / "verify/check").glob("*.c"))
         of_the_binder = {"sample-is-whole-table", "ignored-position", "shared-name", "tuple-never-matches"}
         of_the_binder |= {"using-last-table", "correlated-limit", "unmatched-subquery", "unparsed-map-key"}
-        of_the_binder |= {"not-in-keeps-null"}
+        of_the_binder |= {"not-in-keeps-null", "overwrite-appends"}
         names = {"undefined-variable", *of_the_binder, *re.findall(r'"([a-z]{2,}(?:-[a-z]+)+)"[,;]', sources)}
         self.assertEqual(
             set(re.findall(r"^\| `([a-z]+-[a-z-]+)` \|", (ROOT / "docs/check.md").read_text(), re.M)), names
