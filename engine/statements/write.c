@@ -170,13 +170,16 @@ typedef struct CastingSink {
     const Table *table;
     CastRules rules;
     BatchSink writer;
+    bool holds_java_text;
 } CastingSink;
 
 // Only a SerDe whose columns are all strings gives a new table other types than its query has.
+static bool has_java_text(const Type *given, const Type *stored) {
+    return stored->kind == TYPE_STRING && (given->kind == TYPE_BOOLEAN || given->kind == TYPE_DECIMAL);
+}
+
 static Vector cast_for_new_table(const CastingSink *sink, Arena *arena, Vector vector, size_t count, const Type *type) {
-    TypeKind kind = vector.type->kind;
-    if (type->kind != TYPE_STRING || (kind != TYPE_BOOLEAN && kind != TYPE_DECIMAL) ||
-        !behaves(sink->rules.behaviours, BEHAVIOUR_NEW_CSV_HOLDS_JAVA_TEXT))
+    if (!sink->holds_java_text || !has_java_text(vector.type, type))
         return cast_vector(arena, vector, count, type, &sink->rules);
     Vector texts = vector_new(arena, type, count);
     for (size_t row = 0; row < count; row++) {
@@ -206,7 +209,10 @@ static void consume_prepared(void *context, const Batch *batch, void *prepared) 
 void write_new_table(const StatementRun *run, const Table *table, const Plan *plan) {
     TableWrite request = request_for(run, table, true);
     TableWriter *writer = table_writer_open(run->environment->warehouse, request);
-    CastingSink sink = {table, *CAST_RULES(run->environment), table_writer_sink(writer)};
+    CastingSink sink = {table, *CAST_RULES(run->environment), .writer = table_writer_sink(writer)};
+    for (size_t i = 0; i < plan->columns.count; i++)
+        if (has_java_text(plan->columns.items[i]->type, table_field(table, i)->type))
+            sink.holds_java_text = environment_behaves(run->environment, BEHAVIOUR_NEW_CSV_HOLDS_JAVA_TEXT);
     exec_run(run->arena, run->environment, plan,
              (BatchSink){.prepare = cast_and_prepare,
                          .consume = consume_prepared,

@@ -75,6 +75,8 @@ OMISSIONS = [
     Omission("substr crashes where its numbers overflow", r"substr\(", theirs=r"execute method .*UDFSubstr\.evaluate",
              column=r"\t-?\d{10}"),
     # Where skep knowingly stops short.
+    Omission("4's add_months names the Gregorian weekday of a day before 1582", r"add_months\(.*'EEE",
+             ours=r"\t\w{3}, \d+ \w{3} 0\d{3} ", apart_from=r"(?<=\t)\w{3}(?=,)", cluster="4"),
     Omission("Hive prints a year before 1 as its year BC, and skep only if it comes of such text",
              ours=r"\t(0000|-\d{4,})-\d\d-\d\d", apart_from=r"-?\d{4,}(?=-\d\d-)|(?<=:\d\d:\d\d)[\d.]+"),
     Omission("Hive prints a year before 1 as its year BC, and skep only if it comes of such text",

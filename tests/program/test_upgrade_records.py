@@ -16,7 +16,7 @@ from harness import ROOT, Outcome, SkepTest
 VERSIONS = ["2.3", "3.1", "4"]
 REFUSED = "refused"
 # What these print is not compared.
-LISTING = re.compile(r"(?i)(show|desc|describe|explain)\b|set [^=]*$|set hive.cli.print.header")
+LISTING = re.compile(r"(?ims).*^(show|desc|describe|explain)\b|set [^=]*\Z|set hive.cli.print.header")
 # check writes no rows, so it cannot see how the files of these would be read.
 OF_STORED_FILES = {"changed_columns.slt", "text_files.slt"}
 RECORD = re.compile(
