@@ -2,7 +2,6 @@
 #include "lexer/lexeme.h"
 
 #include <ctype.h>
-
 #include <stdlib.h>
 #include <utf8proc.h>
 
@@ -166,17 +165,30 @@ static _Noreturn void fail_character(Span span) {
             TEXT_ARGS(span_text(span)), code);
 }
 
-size_t lexer_comment_length(Text text) {
+// 0 if one is left open. Past the first end, the search stops with the statement.
+static size_t nested_length(Text text, size_t first_end) {
     size_t depth = 0, length = 0;
     do {
         Text rest = text_from(text, length);
-        bool opens = text_starts_with(rest, TEXT("/*")), closes = depth && text_starts_with(rest, TEXT("*/"));
-        if (rest.length == 0 || (depth == 0 && !opens))
+        if (rest.length == 0 || (length >= first_end && rest.data[0] == ';'))
             return 0;
+        bool opens = text_starts_with(rest, TEXT("/*")), closes = text_starts_with(rest, TEXT("*/"));
         depth = depth + opens - closes;
         length += opens || closes ? strlen("/*") : 1;
     } while (depth);
     return length;
+}
+
+size_t lexer_comment_length(Text text) {
+    size_t inside = text_starts_with(text, TEXT("/*")) ? text_find(text_from(text, 2), TEXT("*/")) : TEXT_NOT_FOUND;
+    if (inside == TEXT_NOT_FOUND)
+        return 0;
+    size_t first_end = inside + strlen("/**/"), nested = nested_length(text, first_end);
+    return nested ? nested : first_end;
+}
+
+bool lexer_comment_is_balanced(Text comment) {
+    return nested_length(comment, comment.length) > 0;
 }
 
 _Noreturn void lexeme_fail(Lexeme lexeme) {
@@ -190,8 +202,7 @@ _Noreturn void lexeme_fail(Lexeme lexeme) {
         fail_at(span, ERROR_SYNTAX, "the string is never closed" HINT "end it with %c; inside it, write \\%c",
                 text.data[0], text.data[0]);
     case '`': fail_at(span, ERROR_SYNTAX, "the quoted name is empty or never closed" HINT "end it with a backtick");
-    case '/':
-        fail_at(span, ERROR_SYNTAX, "the comment is never closed" HINT "end it with */, and each /* inside it too");
+    case '/': fail_at(span, ERROR_SYNTAX, "the comment is never closed" HINT "end it with */");
     case '#': fail_at(span, ERROR_SYNTAX, "unexpected #" HINT "a comment starts with --");
     case ';': fail_at(span, ERROR_SYNTAX, "unexpected ;" HINT "only one statement can stand here");
     case '_':

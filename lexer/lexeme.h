@@ -19,7 +19,7 @@ typedef enum LexemeKind {
 typedef struct Lexeme {
     LexemeKind kind;
     Span span;
-    Span hint; // the comment before it that starts with a plus sign, if any
+    Span hint; // the comment before it that starts with a plus sign or is not balanced, if any
 } Lexeme;
 
 typedef LIST(Lexeme) LexemeList;
@@ -30,8 +30,12 @@ LexemeList lexer_scan(Arena *arena, const Source *source);
 // Spaces, comments, backticks and the case of words make no difference.
 bool lexer_same_spelling(Arena *arena, Span a, Span b);
 
-// Of the block comment that starts the text, with those inside it. 0 if there is none, or it is never closed.
+// Of the block comment that starts the text, with those inside it if they are all closed, and otherwise up to its
+// first end. 0 if there is none, or it has no end.
 size_t lexer_comment_length(Text text);
+
+// Hive refuses a comment that leaves another open inside it.
+bool lexer_comment_is_balanced(Text comment);
 
 // Says what is wrong with a LEXEME_INVALID.
 _Noreturn void lexeme_fail(Lexeme lexeme);

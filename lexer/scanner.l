@@ -59,7 +59,7 @@ static bool skip_comment(yyscan_t scanner, Span opening, Span *hint) {
     size_t length = lexer_comment_length(rest);
     for (size_t i = strlen("/*"); i < length; i++)
         input(scanner);
-    if (length && rest.data[strlen("/*")] == '+')
+    if (length && (rest.data[strlen("/*")] == '+' || !lexer_comment_is_balanced(text_slice(rest, 0, length))))
         *hint = (Span){opening.source, opening.start, opening.start + (uint32_t)length};
     return length > 0;
 }

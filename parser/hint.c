@@ -34,6 +34,10 @@ static bool is_hives(Arena *arena, Span hint) {
 
 void hint_check(Arena *arena, const Parser *parser) {
     Span hint = parser_peek(parser, 0).hint;
-    if (hint.source && parser->behaviours && (parser_peek(parser, -1).kind != TOKEN_SELECT || !is_hives(arena, hint)))
+    if (!hint.source || !parser->behaviours)
+        return;
+    if (!lexer_comment_is_balanced(span_text(hint)))
+        parser_require(parser, BEHAVIOUR_UNBALANCED_COMMENTS, hint);
+    else if (parser_peek(parser, -1).kind != TOKEN_SELECT || !is_hives(arena, hint))
         parser_require(parser, BEHAVIOUR_FOREIGN_HINTS, hint);
 }

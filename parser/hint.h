@@ -3,5 +3,5 @@
 
 #include "parser/tokens.h"
 
-// Fails if a version is named, and Hive would refuse the hint before the current token.
+// Fails if a version is named, and Hive would refuse the hint or the comment before the current token.
 void hint_check(Arena *arena, const Parser *parser);

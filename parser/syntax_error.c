@@ -73,7 +73,6 @@ static const char *hint_for_pair(TokenKind before, TokenKind found) {
         {ANYTHING, TOKEN_COLON, "to convert a value, write CAST(value AS type)"},
         {ANYTHING, TOKEN_FETCH, "write LIMIT"},
         {ANYTHING, TOKEN_LATERAL, "LATERAL VIEW comes right after its table, before any ON or WHERE"},
-        {TOKEN_VIEW, TOKEN_OUTER, "remove the comma before LATERAL VIEW OUTER"},
     };
     for (size_t i = 0; i < COUNT_OF(slips); i++)
         if ((slips[i].before == before || slips[i].before == ANYTHING) &&

@@ -353,10 +353,12 @@ lateral_view
 
 lateral: LATERAL | COMMA_LATERAL;
 
-// Whether it is OUTER, which Hive does not read after a comma.
+// Whether it is OUTER.
 lateral_view_words
     : LATERAL VIEW opt_outer  { $$ = $3; }
-    | COMMA_LATERAL VIEW      { NEEDS(COMMA_BEFORE_LATERAL, @1); $$ = false; }
+    | COMMA_LATERAL VIEW opt_outer
+        { if ($3) NEEDS(COMMA_BEFORE_OUTER_LATERAL, @1); else NEEDS(COMMA_BEFORE_LATERAL, @1);
+          $$ = $3; }
     ;
 
 table_function

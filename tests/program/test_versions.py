@@ -103,6 +103,18 @@ class VersionsTest(SkepTest):
         self.assertEqual(self.sql(query), "30\n")
         self.assertEqual(self.sql(query, "--outputformat=csv2", "--showHeader=false"), "30.00\n")
 
+    def test_only_a_named_version_refuses_these_forms(self):
+        self.sql("create table t (n int); insert into t values (1)")
+        queries = ["select /* logs/*.txt */ n from t", "select n from t where n like any (1, 2)",
+                   "select x from t, lateral view outer explode(array(n)) l as x"]
+        for query in queries:
+            with self.subTest(query=query):
+                self.assertEqual(self.sql(f"create or replace view v as {query}; select * from v"), "1\n")
+                self.assertIn("Hive 4 refuses", self.error(query, "--hive", "4"))
+
+    def test_a_comment_left_open_hides_no_later_statement(self):
+        self.assertEqual(self.sql("select /* logs/*.txt */ 1; select '*/'"), "1\n*/\n")
+
     def test_check_warns_of_a_sort_that_is_dropped(self):
         self.sql("create table t (n int); create view v as select n from t order by n")
 

@@ -45,9 +45,7 @@ static const Expr *bind_simple_case(const ExprContext *context, Span span, ExprL
 static const Expr *bind_likes(Binder *binder, Span span, ExprKind logic, ExprList arguments) {
     LIST_EACH (argument, arguments)
         if (!type_is_string((*argument)->type) && (*argument)->type->kind != TYPE_VOID)
-            fail_at((*argument)->span, ERROR_ARGUMENT_TYPE,
-                    "LIKE ANY and LIKE ALL take text, not %s" HINT "cast it to STRING",
-                    type_name(binder->arena, (*argument)->type));
+            binder_require(binder, BEHAVIOUR_LIKE_ANY_OF_NUMBERS, (*argument)->span);
     ExprList matches = {0}, branches = {0};
     for (size_t i = 1; i < arguments.count; i++) {
         const Expr *subject = binder_reuse(binder, span, arguments.items[0]), *pattern = arguments.items[i];
