@@ -25,6 +25,13 @@ static Value first_byte(Invocation *invocation, const Value *arguments) {
     return value_integer(arguments[0].text.length ? (int8_t)arguments[0].text.data[0] : 0);
 }
 
+// Hive measures the buffer that holds a column's bytes, or fails.
+static void bind_octet_length(Arena *arena, Call *call) {
+    (void)arena;
+    if (call->arguments[0].is_column && call->arguments[0].given->kind == TYPE_BINARY)
+        behaviour_require(&call->environment->behaviours, BEHAVIOUR_OCTET_LENGTH_OF_BINARY, call->span);
+}
+
 static void bind_substr(Arena *arena, Call *call) {
     (void)arena;
     bool has_small = false;
@@ -241,7 +248,7 @@ static const Function functions[] = {
     {"ltrim", .signature = TRIM_SIGNATURE, .help = "Removes spaces, or any of the given characters, from the start.",
      .example = "ltrim('0042', '0')", .result = "42", .bind = bind_trim, .row = ltrim},
     {"octet_length", .signature = "text|binary input -> int", .help = "The number of bytes.",
-     .example = "octet_length('café')", .result = "5", .row = count_bytes},
+     .example = "octet_length('café')", .result = "5", .bind = bind_octet_length, .row = count_bytes},
     {"reverse", .signature = "string input -> string", .help = "The characters in the opposite order.",
      .example = "reverse('stressed')", .result = "desserts", .row = reverse},
     {"rtrim", .signature = TRIM_SIGNATURE, .help = "Removes spaces, or any of the given characters, from the end.",
