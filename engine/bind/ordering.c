@@ -117,10 +117,25 @@ static void check_shuffle_key(const ExprContext *context, const AstExpr *key, co
     binder_require(context->binder, is_key ? BEHAVIOUR_SHUFFLE_BY_SOURCE_OF_KEY : unselected, key->span);
 }
 
-static void check_position(const Binder *binder, const AstSelect *select, Span span) {
+static void warn_of_distinct_position(const Environment *environment, Span span) {
+    if (behaves_at(&environment->behaviours, BEHAVIOUR_DISTINCT_IGNORES_POSITIONS, span))
+        warn_at(environment->reporter, span, "ignored-position",
+                "in Hive 2.3, a position sorts nothing after SELECT DISTINCT" HINT "order by a name");
+}
+
+// 2.3 puts the item's text in place of the position.
+static void check_position(const ExprContext *context, const SelectList *list, size_t position, Span span) {
+    const Binder *binder = context->binder;
     const Environment *environment = binder->environment;
+    const AstSelect *select = context->select;
     if (has_star(select->items))
         binder_require(binder, BEHAVIOUR_POSITION_AMONG_STARS, span);
+    else if (select->is_distinct)
+        warn_of_distinct_position(environment, span);
+    else if (position - 1 < select->items.count &&
+             !environment_behaves(environment, BEHAVIOUR_POSITION_OF_EXPRESSION) &&
+             !is_in_reach(context, select->items.items[position - 1].expr, list, is_grouped(select)))
+        binder_require(binder, BEHAVIOUR_POSITION_OF_EXPRESSION, span);
     if (calcite_is_on(environment) && !calcite_plans(binder) &&
         behaves_at(&environment->behaviours, BEHAVIOUR_OLD_PLANNER_IGNORES_POSITIONS, span))
         warn_at(environment->reporter, span, "ignored-position",
@@ -133,7 +148,7 @@ void ordering_check_reach(const ExprContext *context, const AstOrdering *ast, co
     int64_t position;
     LIST_EACH (key, ast->order_by) {
         if (is_position(binder, key->expr, &position))
-            check_position(binder, context->select, key->span);
+            check_position(context, list, (size_t)position, key->span);
         if (!environment_behaves(binder->environment, BEHAVIOUR_CALCITE_WITH_ANY_FORM) &&
             !is_in_reach(context, key->expr, list, is_grouped(context->select))) {
             binder_require(binder, BEHAVIOUR_ORDER_BY_UNSELECTED, key->span);

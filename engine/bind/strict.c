@@ -9,7 +9,6 @@
 
 typedef struct Checks {
     const Environment *environment;
-    bool is_strict_mode;
     bool partition_filter, order_limit, cartesian_product;
 } Checks;
 
@@ -146,11 +145,13 @@ static bool is_negated_in(const Expr *expr, const Column *mark) {
 }
 
 // `filter` is the nearest above, or NULL.
-static void check_product(const Checks *checks, const Plan *plan, const Expr *filter) {
+static void check_product(const Plan *plan, const Expr *filter) {
     const JoinPlan *join = &plan->join;
     if (join->kind <= JOIN_FULL)
         refuse(plan->span, "a join without an equality", "add one to ON");
-    if (checks->is_strict_mode && join->member && filter && is_negated_in(filter, join->mark))
+    if (!join->member)
+        refuse(plan->span, "a subquery or a semi join without an equality between the two sides", "add one");
+    if (filter && is_negated_in(filter, join->mark))
         refuse(plan->span, "NOT IN, which joins each row with the count of the subquery's NULLs", "write NOT EXISTS");
 }
 
@@ -161,14 +162,14 @@ static void check_costs(Arena *arena, const Checks *checks, const Plan *plan, co
         plan->sort.dropped.count == 0)
         refuse(plan->span, "ORDER BY without LIMIT", "add a LIMIT");
     if (checks->cartesian_product && plan->kind == PLAN_JOIN && plan->join.keys.count == 0)
-        check_product(checks, plan, filter);
+        check_product(plan, filter);
     LIST_EACH (input, plan->inputs)
         check_costs(arena, checks, *input, plan->kind == PLAN_FILTER ? plan->filter.condition : filter);
 }
 
 void strict_check(Arena *arena, const Environment *environment, const Plan *plan) {
     bool large_query = is_on(environment, "hive.strict.checks.large.query");
-    Checks checks = {environment, .is_strict_mode = environment_setting(environment, "hive.mapred.mode") != NULL,
+    Checks checks = {environment,
                      .partition_filter = large_query || is_on(environment, "hive.strict.checks.no.partition.filter"),
                      .order_limit = large_query || is_on(environment, "hive.strict.checks.orderby.no.limit"),
                      .cartesian_product = is_on(environment, "hive.strict.checks.cartesian.product")};

@@ -242,6 +242,12 @@ class DefinitionsTest(TrapTest):
         self.assertIn((1, "overwrite-appends"), [(one["line"], one["name"]) for one in found])
         self.assertNotIn((2, "overwrite-appends"), [(one["line"], one["name"]) for one in found])
 
+    def test_a_position_that_2_3_ignores(self):
+        self.write("keys.sql", "create table t (k int)")
+        script = "select distinct k from t order by 1;\nselect k from t order by 1"
+        found = self.findings(script, "-i", "keys.sql", "--hive", "2.3")
+        self.assertEqual([(one["line"], one["name"]) for one in found], [(1, "ignored-position")])
+
     def test_a_tuple_that_2_3_never_matches(self):
         self.write("ids.sql", "create table t (id bigint, x int)")
         script = "".join(f"select 1 from t where (id, x) in (({k}, 1), (2L, 2));\n" for k in ("1", "1L"))
