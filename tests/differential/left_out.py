@@ -54,8 +54,6 @@ OMISSIONS = [
              r".*\bfloor\(null to", ours=r"^timestamp\t", theirs="^timestamp with local time zone"),
     Omission("a constant decimal keeps its zeros in a fetch if it is a struct's field", r"named_struct\(",
              ours="^decimal", apart_from=r"[.0]*$"),
-    Omission("a job, but no fetch, passes its rows as text, in which an array of one '' is empty", query=" group by ",
-             ours=r'\t\[""\]$', theirs=r"\t\[\]$"),
     # Wrong by any reading, and seldom met by an ordinary job.
     Omission("2.3 and 3.1 print zero bytes where trunc's result has no room in its type", r"trunc\(",
              ours=r"^decimal.*\tNULL$", theirs=r"\t\x00+$"),
