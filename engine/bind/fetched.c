@@ -69,5 +69,6 @@ bool fetched_through_text(const Binder *binder, const Plan *query) {
     bool is_nested = false;
     LIST_EACH (column, query->columns)
         is_nested |= type_is_nested((*column)->type);
-    return is_nested && !fetched_source(binder, query);
+    return is_nested && !fetched_source(binder, query) &&
+           !environment_behaves(binder->environment, BEHAVIOUR_WHOLE_VALUES_IN_TEXT);
 }

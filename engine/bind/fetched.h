@@ -11,4 +11,5 @@ const Type *const *fetched_types(const Binder *binder, const Plan *query);
 bool fetched_shows_spelling(const Binder *binder, const Plan *query);
 
 // A job hands its rows over as delimited text, in which `array('')` is `[]`, and `array(NULL)` is NULL.
+// With no version named, they stay whole.
 bool fetched_through_text(const Binder *binder, const Plan *query);

@@ -258,6 +258,5 @@ class BadFileTest(SkepTest):
 class TableTest(SkepTest):
     def test_changes_keep_the_other_rows(self):
         changes = "insert into t select * from t where id = 0; delete from t where id between 10 and 99;"
-        # Not by ORDER BY: a job's result shows an array of one NULL as NULL.
-        rows = sorted(self.rows(declared(STRIPES) + changes + SELECT), key=lambda row: int(row[0]))
+        rows = self.rows(declared(STRIPES) + changes + SELECT + " order by id")
         self.assertEqual(rows, [ROWS[0], *ROWS[:10], *ROWS[100:]])

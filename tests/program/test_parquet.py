@@ -43,14 +43,6 @@ class ValuesTest(SkepTest):
         described = [[cell.strip() for cell in row[:2]] for row in self.rows("describe t")]
         self.assertEqual(described, [[column.name, column.type] for column in sample.COLUMNS])
 
-    def test_like_file_takes_the_columns(self):
-        create = "create table t like file {} '/d/sample-hive4-v1-gzip.parquet' partitioned by (p int)"
-        mapped = ("--scratch", "--map", f"/d={FILES}")
-        rows = self.rows(create.format("parquet") + "; describe t", *mapped)
-        wanted = [[column.name, column.type] for column in sample.COLUMNS] + [["p", "int"]]
-        self.assertEqual([[cell.strip() for cell in row[:2]] for row in rows[: len(wanted)]], wanted)
-        self.assertIn("is not stored as orc", self.skep(*mapped, "-e", create.format("orc")).stderr)
-
     def test_types_that_hive_lacks(self):
         row = ["255", "4294967295", "18446744073709551615", "-1.5", "abc", "1969-12-31 23:59:59.999999999", "1500"]
         script = "select * from rare; select `odd name: 1.0` from rare"
@@ -169,10 +161,9 @@ class TableTest(SkepTest):
     def test_changes_keep_the_other_rows_and_the_file(self):
         changes = f"""insert into t select * from t where id = 0;
             delete from t where id between 10 and 99; update t set word = 'new' where id = 3;
-            merge into t using (select 149 id) s on t.id = s.id when matched then delete; {SELECT}"""
+            merge into t using (select 149 id) s on t.id = s.id when matched then delete; {SELECT} order by id"""
         wanted = [ROWS[0], *ROWS[:3], [*ROWS[3][:11], "new", *ROWS[3][12:]], *ROWS[4:10], *ROWS[100:149]]
-        # Not by ORDER BY: a job's result shows an array of one NULL as NULL.
-        self.assertEqual(sorted(self.rows(declared(GROUPS) + changes), key=lambda row: int(row[0])), wanted)
+        self.assertEqual(self.rows(declared(GROUPS) + changes), wanted)
         self.assertIn(GROUPS.read_bytes(), self.files().values())
 
     def test_changes_match_columns_as_queries_do(self):

@@ -112,6 +112,12 @@ class VersionsTest(SkepTest):
                 self.assertEqual(self.sql(f"create or replace view v as {query}; select * from v"), "1\n")
                 self.assertIn("Hive 4 refuses", self.error(query, "--hive", "4"))
 
+    def test_only_a_named_version_passes_a_result_through_text(self):
+        self.sql("create table t (s string); insert into t values ('')")
+        query = "select s, array(s), array(cast(null as int)) from t order by s"
+        self.assertEqual(self.sql(query), '\t[""]\t[null]\n')
+        self.assertEqual(self.answer("3.1", query), "\t[]\tNULL\n")
+
     def test_a_comment_left_open_hides_no_later_statement(self):
         self.assertEqual(self.sql("select /* logs/*.txt */ 1; select '*/'"), "1\n*/\n")
 
