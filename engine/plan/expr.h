@@ -69,6 +69,11 @@ void expr_split_and(Arena *arena, const Expr *condition, ExprList *conditions);
 // OPERATOR_NONE for anything but a call.
 Operator expr_operator(const Expr *expr);
 
+// Whether it is `a[i]` or `m[k]`.
+static inline bool expr_takes_item(const Expr *expr) {
+    return expr->kind == EXPR_CALL && expr->call->function->takes_apart == TAKES_ITEM;
+}
+
 // Whether some call in it has one of these FunctionFlags.
 bool expr_has_flag(const Expr *expr, unsigned flags);
 

@@ -5,10 +5,6 @@
 #include "storage/formats/format.h"
 #include "values/map_order.h"
 
-static bool takes_item(const Expr *expr) {
-    return expr->kind == EXPR_CALL && expr->call->function->takes_apart == TAKES_ITEM;
-}
-
 static Value copy(Invocation *invocation, const Value *arguments) {
     return map_order_apply(invocation->arena, MAP_ORDER_HADOOP_TEXT, invocation->call->type, arguments[0]);
 }
@@ -17,7 +13,7 @@ static const Function hash_order = {"hash_order", .signature = "any value -> typ
 
 static const Expr *read_copy(void *context, const Expr *expr) {
     Binder *binder = context;
-    if (takes_item(expr) && expr->arguments.items[0]->kind == EXPR_COLUMN && !type_holds(expr->type, TYPE_MAP))
+    if (expr_takes_item(expr) && expr->arguments.items[0]->kind == EXPR_COLUMN && !type_holds(expr->type, TYPE_MAP))
         return expr; // whatever the order
     bool is_hashed = expr->kind == EXPR_COLUMN && type_holds(expr->type, TYPE_MAP) &&
                      behaves_at(&binder->environment->behaviours, BEHAVIOUR_COPIED_MAPS_ARE_HASHED, expr->span);
@@ -61,7 +57,7 @@ static bool is_unparsed_column(const Plan *rows, const Expr *expr) {
 
 // Whether it is a piece of a line of delimited text, which no function or shuffle has yet made a value of.
 static bool is_unparsed(const Plan *rows, const Expr *expr) {
-    if (expr->kind == EXPR_FIELD || takes_item(expr) || (expr->kind == EXPR_CALL && hands_on_parts(expr->call)))
+    if (expr->kind == EXPR_FIELD || expr_takes_item(expr) || (expr->kind == EXPR_CALL && hands_on_parts(expr->call)))
         return is_unparsed(rows, expr->arguments.items[0]);
     return expr->kind == EXPR_COLUMN && is_unparsed_column(rows, expr);
 }
@@ -73,7 +69,7 @@ typedef struct Reading {
 
 static const Expr *miss_unparsed_key(void *context, const Expr *expr) {
     const Reading *reading = context;
-    if (!takes_item(expr) || expr->arguments.items[0]->type->kind != TYPE_MAP ||
+    if (!expr_takes_item(expr) || expr->arguments.items[0]->type->kind != TYPE_MAP ||
         !is_unparsed(reading->rows, expr->arguments.items[1]) || !is_unparsed(reading->rows, expr->arguments.items[0]))
         return NULL;
     const Environment *environment = reading->binder->environment;

@@ -11,7 +11,7 @@ typedef struct Walk {
 } Walk;
 
 static bool is_raw(const Walk *walk, const Expr *expr) {
-    if (expr->kind == EXPR_FIELD || (expr->kind == EXPR_CALL && expr->call->function->takes_apart == TAKES_ITEM))
+    if (expr->kind == EXPR_FIELD || expr_takes_item(expr))
         return is_raw(walk, expr->arguments.items[0]);
     if (expr->kind == EXPR_CALL)
         return expr->call->flags & FUNCTION_GIVES_RAW_VALUE;
